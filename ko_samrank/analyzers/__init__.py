@@ -1,0 +1,25 @@
+"""Morphological analyzers behind one protocol."""
+
+from ko_samrank.analyzers.adapter import KoreanAdapter
+from ko_samrank.analyzers.kiwi import KiwiAnalyzer
+from ko_samrank.analyzers.komoran import KomoranAnalyzer
+from ko_samrank.analyzers.mecab import MecabAnalyzer
+from ko_samrank.analyzers.protocol import Analyzer
+from ko_samrank.errors import OptionError
+
+BUILT_IN: dict[str, type[KoreanAdapter]] = {"kiwi": KiwiAnalyzer, "mecab": MecabAnalyzer, "komoran": KomoranAnalyzer}
+
+
+def resolve_analyzer(analyzer: str | Analyzer) -> Analyzer:
+    """Start the analyzer of this name, or check that the object is one. A name never imports code."""
+    if isinstance(analyzer, str):
+        if analyzer not in BUILT_IN:
+            raise OptionError(
+                f"There is no built-in analyzer {analyzer!r}: use {', '.join(BUILT_IN)}, or pass your own "
+                "(an object in Python, --analyzer package.module:factory on the command line)."
+            )
+        return BUILT_IN[analyzer]()
+    is_analyzer = isinstance(getattr(analyzer, "name", None), str) and callable(getattr(analyzer, "analyze", None))
+    if isinstance(analyzer, type) or not is_analyzer:
+        raise OptionError(f"{analyzer!r} is not an analyzer: pass an instance that has a name and analyze(text).")
+    return analyzer

@@ -1,0 +1,1 @@
+"""From morphemes to candidate phrases, with every occurrence."""

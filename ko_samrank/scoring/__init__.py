@@ -1,0 +1,1 @@
+"""From readings to ranked phrases, in NumPy alone."""

@@ -1,0 +1,1 @@
+"""Metrics, the head search and its report."""
