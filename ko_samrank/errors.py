@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Integral, Real
 
 
 class KoSamrankError(Exception):
@@ -19,6 +20,16 @@ class DocumentError(KoSamrankError, ValueError):
 def check_choice(option: str, value: object, choices: Sequence[str]) -> None:
     if value not in choices:
         raise OptionError(f"{option} cannot be {value!r}: use one of {', '.join(choices)}.")
+
+
+def check_number(option: str, value: object, low: float, high: float) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+        raise OptionError(f"{option} cannot be {value!r}: give a number from {low} to {high}.")
+
+
+def check_count(option: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 1:
+        raise OptionError(f"{option} cannot be {value!r}: give a whole number, 1 or more.")
 
 
 def first_line(error: BaseException) -> str:

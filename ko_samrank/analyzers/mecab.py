@@ -7,6 +7,9 @@ from ko_samrank.analyzers.adapter import KoreanAdapter
 from ko_samrank.analyzers.sejong import Tagged
 from ko_samrank.errors import OptionError, first_line, needs_extra
 
+_NOUN_TAGS = ("NNG", "NNP")
+_IN_COMPOUNDS = frozenset("과이인해도가의로")
+
 
 class MecabAnalyzer(KoreanAdapter):
     """Mecab. Its user dictionary is a compiled .dic file."""
@@ -34,7 +37,21 @@ class MecabAnalyzer(KoreanAdapter):
             start = text.index(morpheme.surface, start)
             tokens += _parts(morpheme, start)
             start += len(morpheme.surface)
-        return tokens
+        return _rejoin_compounds(text, tokens)
+
+
+def _rejoin_compounds(text: str, tokens: list[Tagged]) -> list[Tagged]:
+    """Mecab finds particles inside compounds (산림|과|학원, 장애|인|시설), where spaced text has none."""
+    joined: list[Tagged] = []
+    for token in tokens:
+        joined.append(token)
+        if len(joined) >= 3 and token[2] in _NOUN_TAGS:
+            before, middle = joined[-3:-1]
+            is_one_word = before[1] == middle[0] and middle[1] == token[0]
+            is_grammar = middle[2].startswith(("J", "VCP", "XSV", "XSA"))
+            if before[2] in _NOUN_TAGS and is_one_word and is_grammar and text[middle[0] : middle[1]] in _IN_COMPOUNDS:
+                joined[-3:] = [(before[0], token[1], before[2])]
+    return joined
 
 
 def _parts(morpheme: Any, start: int) -> list[Tagged]:

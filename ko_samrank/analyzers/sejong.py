@@ -26,6 +26,8 @@ _ROLES = {
 _UNKNOWN_TAGS = frozenset({"NA", "NF", "UN", "UNKNOWN"})
 _NOUN_TAGS = frozenset({"NNG", "NNP"})
 _CASE_PARTICLE_TAGS = frozenset({"JKS", "JKO", "JKG", "JKB"})
+_STRAY_TAGS = frozenset({"IC", "MAG", "MM", "NNB", "NP", "NR", "XSN"})
+_LOOSE_WORDS = frozenset("그각및등더또첫몇온")
 _SCRIPT_RUN = regex.compile(r"(?P<hangul>[가-힣]+)|(?P<latin>\p{Latin}+)|(?P<han>\p{Han}+)|(?P<digits>\d+)")
 _SCRIPT_ROLES = {"latin": Role.FOREIGN, "han": Role.NOUN, "digits": Role.NUMBER}
 _HAN = regex.compile(r"\p{Han}+")
@@ -45,6 +47,11 @@ def to_morphemes(text: str, tokens: list[Tagged]) -> list[Morpheme]:
 
 def _role(text: str, before: Tagged, token: Tagged, after: Tagged) -> Role:
     start, end, tag = token
+    touches_next = after[0] == end
+    # One odd syllable at the head of a noun is part of it: 어|구, 일|석장려상.
+    opens_word = end - start == 1 and not text[start - 1 : start].isalnum()
+    if tag in _STRAY_TAGS and opens_word and touches_next and after[2] in _NOUN_TAGS and text[start] not in _LOOSE_WORDS:
+        return Role.PREFIX
     known = _ROLES.get(tag.partition("+")[0])
     if known:
         return known
@@ -53,9 +60,6 @@ def _role(text: str, before: Tagged, token: Tagged, after: Tagged) -> Role:
     # A verb stem cannot stand without an ending, so this is a loanword: 퍼지, 맵.
     if tag in ("VV", "VA") and not after[2].startswith(("E", "V", "X")) and after[0] not in range(start, end):
         return Role.NOUN
-    touches_next = after[0] == end
-    if tag in ("MM", "MAG") and touches_next and after[2] in _NOUN_TAGS:
-        return Role.PREFIX
     # An adverb takes no case particle, and does not follow 상대적: 깊이 and 높이 are nouns there.
     follows_modifier = before[2] == "XSN" and text[before[0] : before[1]] == "적"
     if tag == "MAG" and (follows_modifier or (touches_next and after[2] in _CASE_PARTICLE_TAGS)):

@@ -9,8 +9,8 @@ import numpy as np
 from ko_samrank.analyzers.protocol import Analyzer
 from ko_samrank.arrays import Ints
 from ko_samrank.candidates.lexicon import Lexicon, built_in_words
-from ko_samrank.candidates.phrases import phrase_bounds
-from ko_samrank.candidates.runs import Part, find_runs
+from ko_samrank.candidates.phrases import Bounds, cuts_word, phrase_bounds
+from ko_samrank.candidates.runs import Joint, Part, find_runs
 from ko_samrank.candidates.units import find_units
 from ko_samrank.text.keys import phrase_key
 from ko_samrank.text.page import Page
@@ -44,24 +44,27 @@ class CandidateFinder:
         self._analyzer = analyzer
         self._user_words = Lexicon(user_words)
         self._stopwords = Lexicon([*built_in_words("korean_stop"), *stopwords])
-        self._protected_keys = set(map(phrase_key, user_words))
         never_alone = {*built_in_words("korean_stop"), *built_in_words("korean_generic")}
-        self._refused_keys = (never_alone - self._protected_keys) | set(map(phrase_key, stopwords))
+        self._refused_keys = (never_alone - set(map(phrase_key, user_words))) | set(map(phrase_key, stopwords))
 
     def find(self, page: Page) -> Candidates:
         text = page.text
         parts: list[Part] = []
-        places: dict[str, list[tuple[int, int]]] = {}
+        places: dict[str, list[Bounds]] = {}
         for run in find_runs(text, find_units(text, self._analyzer, self._user_words), self._stopwords):
             for first, last in phrase_bounds(text, run):
                 found = places.setdefault(phrase_key(text[run[first].start : run[last].end]), [])
                 if not found or found[-1][1] < len(parts) + first:  # 하나 하나 하나 holds 하나 하나 once
                     found.append((len(parts) + first, len(parts) + last))
             parts += run
-        places = {key: found for key, found in places.items() if self._is_wanted(key, found, parts)}
+        places = {
+            key: found
+            for key, found in places.items()
+            if key and key not in self._refused_keys and not _is_only_a_fragment(found, parts)
+        }
 
         rows = sorted((*bounds, owner) for owner, found in enumerate(places.values()) for bounds in found)
-        first_parts, last_parts, owners = np.array(rows, dtype=np.int64).reshape(-1, 3).T
+        first_parts, last_parts, owners = np.array(rows, dtype=np.int64).reshape(-1, 3).T.copy()
         spellings = (
             Counter(text[parts[first].start : parts[last].end] for first, last in found) for found in places.values()
         )
@@ -77,20 +80,10 @@ class CandidateFinder:
             ends=np.array([part.end for part in parts], dtype=np.int64)[last_parts],
         )
 
-    def _is_wanted(self, key: str, found: list[tuple[int, int]], parts: list[Part]) -> bool:
-        if not key or key in self._refused_keys:
-            return False
-        if key in self._protected_keys:
-            return True
-        if len(key) == 1:
-            # One letter is a phrase only as a word of its own (암, 핵, R), not as a piece of a longer one.
-            return any(_is_whole_word(parts, first) for first, _ in found)
-        # 논의 is no candidate in a text that only says 논의했다.
-        return not all(first == last and parts[last].is_verb_stem for first, last in found)
 
-
-def _is_whole_word(parts: list[Part], index: int) -> bool:
-    part = parts[index]
-    touches_before = index > 0 and parts[index - 1].end == part.start
-    touches_after = index + 1 < len(parts) and parts[index + 1].start == part.end
-    return not (touches_before or touches_after or part.is_verb_stem)
+def _is_only_a_fragment(found: list[Bounds], parts: list[Part]) -> bool:
+    """환자 수용 is no candidate in a text that only says 응급환자 수용."""
+    return all(
+        cuts_word(parts, first, last) and any(part.joint is Joint.SPACE for part in parts[first + 1 : last + 1])
+        for first, last in found
+    )

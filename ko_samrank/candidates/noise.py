@@ -11,7 +11,7 @@ _REPORTER = "(?:(?:선임|수습|객원|인턴|사진|전문|시민|대) ?)?(?:�
 _URL_BODY = r"[\w--\p{Hangul}\p{Han}]"
 _UNITS = (
     "원|달러|유로|엔|위안|파운드|명|일|시|분|초|건|개|개월|개국|개사|개소|곳|회|배|세|살|여명|가지|톤|점|위|권|표|석|척|마리|"
-    "시간|주|주일|주년|년간|일간|년째|일째|번째|번|퍼센트|포인트|미터|킬로미터|가구|"
+    "시간|주|주일|주년|년간|일간|년째|일째|번째|번|퍼센트|포인트|미터|킬로미터|가구|종|여개|편|채|필지|"
     "[kcmnμ]?m[23]?|[kmμ]?g|m?[lL]|ha|[kKMGT]?(?:Wh?|Hz|bps)|[KMGT]B|dB|ms|ppm|t"
 )
 
@@ -35,6 +35,7 @@ _NOISE = regex.compile("|".join(_PATTERNS), regex.V1 | regex.MULTILINE)
 # A count or a measure, as one word. Ordinals, months and years are not here: they begin terms (3차 핵실험, 6월 항쟁).
 _AMOUNT = regex.compile(
     rf"(?<![\w.\-·])(?:\d[\d,.]{{0,20}}(?:[십백천만억조]+여? ?|여 ?)?){{1,4}} ?(?:(?:{_UNITS})(?![A-Za-z])|%p?)"
+    r"|(?<![\w.\-·])\d{1,3}여? ?년"
 )
 
 

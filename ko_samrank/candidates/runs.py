@@ -31,7 +31,7 @@ class Part:
     is_verb_stem: bool = False
 
 
-_MARKS = frozenset("·-/&")
+_MARKS = frozenset("·-/&+")
 _GENITIVES = frozenset({"의", "의 ", " 간 ", "간 "})
 
 

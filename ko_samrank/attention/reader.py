@@ -1,0 +1,83 @@
+"""The attention stage: candidates in, readings out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ko_samrank.arrays import Floats
+from ko_samrank.attention.model import AttentionModel
+from ko_samrank.attention.reduction import WindowReducer
+from ko_samrank.attention.windows import Window, batches_by_length, cut_windows
+from ko_samrank.candidates.finder import Candidates
+from ko_samrank.candidates.nesting import paper_weights
+from ko_samrank.heads import Head
+from ko_samrank.readings import KINDS, SAMRANK_KINDS, TOKEN_KINDS, Readings
+
+# A processor gains nothing from a batch that outgrows its cache; a GPU needs a large one.
+_BATCH_TOKENS = {"cpu": 1024, "accelerator": 16384}
+
+
+class AttentionReader:
+    def __init__(
+        self,
+        model: AttentionModel,
+        heads: Sequence[Head],
+        *,
+        window: int,
+        samrank_only: bool = False,
+        paper_aggregation: bool = False,
+    ) -> None:
+        """`samrank_only` reads the paper's two scores alone; `paper_aggregation` weighs occurrences as it does."""
+        self.model = model
+        self.heads = tuple(sorted(heads))
+        self.window = min(window, model.max_tokens)
+        self._samrank_only = samrank_only
+        self._paper_aggregation = paper_aggregation
+        self._batch_tokens = _BATCH_TOKENS["cpu" if model.device.type == "cpu" else "accelerator"]
+        model.prepare(self.heads)
+
+    def read(self, documents: Sequence[Candidates]) -> list[Readings]:
+        kinds = len(SAMRANK_KINDS if self._samrank_only else KINDS)
+        sums = [np.zeros((len(found), len(self.heads), kinds), dtype=np.float32) for found in documents]
+        token_counts = [np.zeros(len(found)) for found in documents]
+        windows = [(index, window) for index, found in enumerate(documents) for window in self._windows(found)]
+        for batch in batches_by_length([len(window.ids) for _, window in windows], self._batch_tokens):
+            chosen = [windows[position] for position in batch]
+            for (index, window), values in zip(chosen, self._reduce([window for _, window in chosen]), strict=True):
+                found = documents[index]
+                owners = found.owners[window.occurrences]
+                if self._paper_aggregation:
+                    values *= paper_weights(found, window.occurrences)[:, None, None]
+                torch.from_numpy(sums[index]).index_add_(0, torch.from_numpy(owners), torch.from_numpy(values))
+                np.add.at(token_counts[index], owners, window.ends - window.starts)
+        return [self._means(*parts) for parts in zip(documents, sums, token_counts, strict=True)]
+
+    def _windows(self, found: Candidates) -> list[Window]:
+        if not len(found):
+            return []
+        tokenizer = self.model.tokenizer
+        suffix = [] if self.model.is_decoder else tokenizer.suffix
+        tokens = tokenizer.encode(found.page.text)
+        return list(cut_windows(tokens, found.starts, found.ends, self.window, tokenizer.prefix, suffix))
+
+    def _reduce(self, windows: Sequence[Window]) -> list[Floats]:
+        model = self.model
+        reducers = [
+            WindowReducer(window, is_decoder=model.is_decoder, samrank_only=self._samrank_only, device=model.device)
+            for window in windows
+        ]
+        by_layer: list[list[Tensor]] = [[] for _ in windows]
+        model.visit_maps(
+            [window.ids for window in windows],
+            self.heads,
+            lambda row, _layer, maps: by_layer[row].append(reducers[row](maps)),
+        )
+        return [torch.cat(layers, dim=1).cpu().numpy() for layers in by_layer]
+
+    def _means(self, found: Candidates, sums: Floats, token_counts: Floats) -> Readings:
+        counts = found.counts
+        sums[:, :, : len(TOKEN_KINDS)] /= np.maximum(token_counts, 1)[:, None, None]
+        sums[:, :, len(TOKEN_KINDS) :] /= counts[:, None, None]
+        return Readings(self.heads, sums, token_counts, counts)

@@ -1,0 +1,27 @@
+"""What the attention stage hands to the scoring stage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ko_samrank.arrays import Floats, Ints
+from ko_samrank.heads import Head
+
+# Profiles store weights under these names, so a name's meaning never changes (docs/profiles.md).
+SAMRANK_KINDS = ("global", "proportional")
+TOKEN_KINDS = (*SAMRANK_KINDS, "first", "sink", "focus", "inside")
+EDGE_KINDS = ("left", "right")
+KINDS = (*TOKEN_KINDS, *EDGE_KINDS)
+
+
+@dataclass(frozen=True)
+class Readings:
+    """`values[candidate, head, kind]`: a mean over the candidate's tokens, or for an edge over its occurrences."""
+
+    heads: tuple[Head, ...]
+    values: Floats
+    token_counts: Floats  # summed over all occurrences
+    occurrence_counts: Ints
+
+    def columns(self, heads: Sequence[Head]) -> list[int]:
+        position = {head: index for index, head in enumerate(self.heads)}
+        return [position[head] for head in heads]
