@@ -1,0 +1,84 @@
+"""CSV and TSV, as spreadsheets and databases export them."""
+
+import csv
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ko_samrank.formats.decoding import choose_encoding, decoding_fault, open_text, without_marks
+from ko_samrank.formats.fields import Fields
+from ko_samrank.formats.grid import ROWS_TO_SEARCH, column_names, filled, find_header, grid_record, header_rank
+from ko_samrank.formats.records import Record, Table
+
+_SEPARATORS = ",\t;|"
+# Far above the longest document, so that an oversized one is still read as one record.
+_LONGEST_CELL = 1 << 26
+
+
+class _Row(NamedTuple):
+    line: int
+    cells: list[str]
+    has_stray_quote: bool
+
+
+def read_csv(path: Path, name: str, encoding: str | None, fields: Fields, *, separator: str = ",") -> Table:
+    """`separator` is only the first guess: the one that gives the best header wins."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    encoding = choose_encoding(path, encoding)
+    headers: dict[str, _Row] = {}
+    for candidate in dict.fromkeys(separator + _SEPARATORS):
+        with open_text(path, encoding) as file:
+            rows = list(_rows(islice(file, 4 * ROWS_TO_SEARCH), candidate))[:ROWS_TO_SEARCH]
+        if rows:
+            headers[candidate] = rows[find_header([row.cells for row in rows], fields)]
+    if not headers:
+        return Table(name, [], lambda: iter(()))
+    separator = max(headers, key=lambda candidate: header_rank(headers[candidate].cells, fields))
+    header = headers[separator]
+    columns = column_names([without_marks(cell) for cell in header.cells])
+    return Table(name, columns, partial(_records, path, name, encoding, separator, header, columns))
+
+
+def _records(path: Path, name: str, encoding: str, separator: str, header: _Row, columns: list[str]) -> Iterator[Record]:
+    with open_text(path, encoding) as file:
+        for line, cells, has_stray_quote in _rows(file, separator):
+            if line <= header.line or cells == header.cells:  # exports that were joined repeat their header
+                continue
+            fault = decoding_fault("".join(cells), encoding)
+            if has_stray_quote and (len(cells) != len(header.cells) or "".join(cells).count('"') % 2):
+                fault = "a quote is not closed; double the quotes inside a cell"
+            elif filled(cells[len(header.cells) :]):
+                fault = f"the row has {len(cells)} cells under {len(header.cells)} columns; quote cells that hold {separator!r}"
+            yield grid_record(columns, [without_marks(cell) for cell in cells], f"{name}:{line}", empty="", fault=fault)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
+    """Rows that hold something. A stray quote spoils its own line only: the lines that it swallowed are read again."""
+    source = iter(lines)
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while (line := again.popleft() if again else next(source, None)) is not None:
+            taken.append(line)
+            yield line
+
+    number = 1
+    while True:
+        has_stray_quote = False
+        try:
+            cells = next(csv.reader(feed(), delimiter=separator, strict=True), None)
+        except csv.Error:
+            has_stray_quote = True
+            again.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = taken[0].rstrip("\r\n").split(separator)
+        if cells is None:
+            return
+        if filled(cells) and cells != ["\x1a"]:
+            yield _Row(number, cells, has_stray_quote)
+        number += len(taken)
+        taken.clear()

@@ -1,0 +1,108 @@
+"""Opening a file as text: gzip, and the encodings that Korean files come in."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from ko_samrank.errors import KoSamrankError, OptionError, first_line
+
+# Stands for bytes that do not decode, so that one bad record does not end the file. No codec gives it otherwise.
+_UNDECODED = "\udcff"
+codecs.register_error("ko_samrank_mark", lambda error: (_UNDECODED, cast(UnicodeDecodeError, error).end))
+
+_SAMPLE_BYTES = 1 << 18
+# Korean that was once decoded as Latin-1 or lost to U+FFFD, and then saved again.
+_HIGH = "\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u203a\u20ac\u2122"
+_MOJIBAKE = re.compile(f"(?:[ê-í][{_HIGH}\ufffd]{{1,2}}){{2}}|(?:[°-È][¡-þ]){{3}}|占쏙옙|\ufffd{{2}}")
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("rb") as raw:
+            is_gzip = raw.read(2) == b"\x1f\x8b"
+            raw.seek(0)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=raw)) if is_gzip else raw
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or first_line(error)
+        raise KoSamrankError(f"{path} cannot be read ({cause}): check the path, or get the file again.") from error
+
+
+@contextmanager
+def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
+    with open_bytes(path) as raw:
+        text = io.TextIOWrapper(raw, encoding=encoding, errors="ko_samrank_mark", newline="")
+        try:
+            if text.read(1) != "\ufeff":
+                text.seek(0)
+            yield text
+        except UnicodeError as error:  # UTF-16 without its byte order mark
+            raise KoSamrankError(f"{path} is not {encoding} ({first_line(error)}): correct --encoding.") from error
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """A whole small file, refused if any of it does not decode."""
+    encoding = choose_encoding(path, encoding)
+    with open_text(path, encoding) as file:
+        text = file.read()
+    if fault := decoding_fault(text, encoding):
+        raise KoSamrankError(f"{path}: {fault}.")
+    return text
+
+
+def decoding_fault(text: str, encoding: str) -> str:
+    if _UNDECODED in text:
+        return f"some bytes are not valid {encoding}; save the file as UTF-8, or name its encoding with --encoding"
+    return ""
+
+
+def without_marks(text: str) -> str:
+    return text.replace(_UNDECODED, "\ufffd")
+
+
+def is_garbled(text: str) -> bool:
+    """Whether a text is mostly the debris of a wrong decoding. An article may quote a little of it."""
+    return sum(len(match[0]) for match in _MOJIBAKE.finditer(text)) > 0.1 * len(text)
+
+
+def choose_encoding(path: Path, encoding: str | None) -> str:
+    if encoding is not None:
+        try:
+            "".encode(encoding)
+        except LookupError as error:
+            raise OptionError(f"There is no encoding {encoding!r}: use one such as utf-8, cp949 or utf-16.") from error
+        return encoding
+    with open_bytes(path) as raw:
+        head = raw.read(4096)
+        if head.startswith(codecs.BOM_UTF8):
+            return "utf-8"
+        if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            return "utf-16"
+        even, odd = head[0::2].count(0), head[1::2].count(0)
+        if max(even, odd) > max(1, len(head) / 30) and min(even, odd) < max(even, odd) / 2:
+            return "utf-16-le" if odd > even else "utf-16-be"
+        raw.seek(0)
+        sample = bytearray()
+        while len(sample) < _SAMPLE_BYTES and (line := raw.readline(_SAMPLE_BYTES)):
+            if not line.isascii():
+                sample += line
+    return _utf8_or_cp949(path, bytes(sample))
+
+
+def _utf8_or_cp949(path: Path, sample: bytes) -> str:
+    as_utf8 = sample.decode("utf-8", "replace")
+    broken = as_utf8.count("\ufffd") - sample.count("\ufffd".encode())
+    if broken <= 0.5 * sum(not character.isascii() for character in as_utf8):
+        return "utf-8"
+    # Chinese and Western bytes also decode as CP949, but into Hanja and into syllables that Korean hardly uses.
+    letters = [c for c in sample.decode("cp949", "replace") if not c.isascii() and (c.isalpha() or c == "\ufffd")]
+    common = sum("가" <= c <= "힣" and len(c.encode("euc-kr")) == 2 for c in letters)
+    if common >= 0.8 * len(letters):
+        return "cp949"
+    raise KoSamrankError(f"{path} is not Korean text in UTF-8, CP949 or UTF-16: name its encoding with --encoding.")
