@@ -7,6 +7,8 @@ from typing import Any, Protocol
 from ko_samrank.errors import DocumentError, OptionError
 
 MAX_CHARACTERS = 2_000_000
+_GROUP_DOCUMENTS = 32
+_GROUP_CHARACTERS = 60_000
 
 Span = tuple[int, int]
 
@@ -79,3 +81,22 @@ def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
     if hasattr(items, "keys") and (isinstance(items, dict) or hasattr(items, "columns")):
         raise OptionError(f"Iterating a {type(items).__name__} gives its keys, not its texts: pass the texts.")
     return (check_size(item if isinstance(item, Document) else Document(item)) for item in items)
+
+
+def in_groups(documents: Iterator[Document]) -> Iterator[list[Document]]:
+    """Enough documents at a time to batch their windows. Those before a faulty one are still given."""
+    group: list[Document] = []
+    size = 0
+    try:
+        for document in documents:
+            group.append(document)
+            size += len(document.text)
+            if len(group) == _GROUP_DOCUMENTS or size >= _GROUP_CHARACTERS:
+                yield group
+                group, size = [], 0
+    except DocumentError:
+        if group:
+            yield group
+        raise
+    if group:
+        yield group

@@ -1,14 +1,13 @@
 """What the attention stage hands to the scoring stage."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ko_samrank.arrays import Floats, Ints
 from ko_samrank.heads import Head
 
 # Profiles store weights under these names, so a name's meaning never changes (docs/profiles.md).
 SAMRANK_KINDS = ("global", "proportional")
-TOKEN_KINDS = (*SAMRANK_KINDS, "first", "sink", "focus", "inside")
+TOKEN_KINDS = (*SAMRANK_KINDS, "first", "sink", "inside")
 EDGE_KINDS = ("left", "right")
 KINDS = (*TOKEN_KINDS, *EDGE_KINDS)
 
@@ -22,6 +21,5 @@ class Readings:
     token_counts: Floats  # summed over all occurrences
     occurrence_counts: Ints
 
-    def columns(self, heads: Sequence[Head]) -> list[int]:
-        position = {head: index for index, head in enumerate(self.heads)}
-        return [position[head] for head in heads]
+    def of_heads(self, heads: tuple[Head, ...]) -> "Readings":
+        return replace(self, heads=heads, values=self.values[:, [self.heads.index(head) for head in heads]])

@@ -1,5 +1,6 @@
 """Kiwi, the default analyzer."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,8 @@ class KiwiAnalyzer(KoreanAdapter):
         from kiwipiepy import Kiwi
 
         # Kiwi's own threads hang after a fork. Its multi-word names double its start and join across particles.
-        kiwi = Kiwi(num_workers=0, load_multi_dict=False, load_typo_dict=False)
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # that 0 now means no threads
+            kiwi = Kiwi(num_workers=0, load_multi_dict=False, load_typo_dict=False)
         if user_dictionary:
             try:
                 kiwi.load_user_dictionary(str(user_dictionary))

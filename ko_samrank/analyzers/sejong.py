@@ -30,7 +30,6 @@ _STRAY_TAGS = frozenset({"IC", "MAG", "MM", "NNB", "NP", "NR", "XSN"})
 _LOOSE_WORDS = frozenset("그각및등더또첫몇온")
 _SCRIPT_RUN = regex.compile(r"(?P<hangul>[가-힣]+)|(?P<latin>\p{Latin}+)|(?P<han>\p{Han}+)|(?P<digits>\d+)")
 _SCRIPT_ROLES = {"latin": Role.FOREIGN, "han": Role.NOUN, "digits": Role.NUMBER}
-_HAN = regex.compile(r"\p{Han}+")
 
 
 def to_morphemes(text: str, tokens: list[Tagged]) -> list[Morpheme]:
@@ -50,7 +49,13 @@ def _role(text: str, before: Tagged, token: Tagged, after: Tagged) -> Role:
     touches_next = after[0] == end
     # One odd syllable at the head of a noun is part of it: 어|구, 일|석장려상.
     opens_word = end - start == 1 and not text[start - 1 : start].isalnum()
-    if tag in _STRAY_TAGS and opens_word and touches_next and after[2] in _NOUN_TAGS and text[start] not in _LOOSE_WORDS:
+    if (
+        tag in _STRAY_TAGS
+        and opens_word
+        and touches_next
+        and after[2] in _NOUN_TAGS
+        and text[start] not in _LOOSE_WORDS
+    ):
         return Role.PREFIX
     known = _ROLES.get(tag.partition("+")[0])
     if known:
@@ -64,7 +69,9 @@ def _role(text: str, before: Tagged, token: Tagged, after: Tagged) -> Role:
     follows_modifier = before[2] == "XSN" and text[before[0] : before[1]] == "적"
     if tag == "MAG" and (follows_modifier or (touches_next and after[2] in _CASE_PARTICLE_TAGS)):
         return Role.NOUN
-    return Role.NOUN if tag.startswith("S") and _HAN.fullmatch(text, start, end) else Role.OTHER
+    # Komoran takes rare Hanja, and the G of 5G, for symbols.
+    letters = _SCRIPT_RUN.fullmatch(text, start, end) if tag.startswith("S") else None
+    return _SCRIPT_ROLES.get(str(letters.lastgroup), Role.OTHER) if letters else Role.OTHER
 
 
 def _split_unknown(text: str, start: int, end: int) -> list[Morpheme]:

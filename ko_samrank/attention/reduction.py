@@ -41,7 +41,6 @@ class WindowReducer:
         # Nothing looks forward in a decoder, so its last token stands in for the first.
         per_token.append(maps[:, -1 if self._is_decoder else 0])
         per_token.append(maps[:, :, 0] if self._is_decoder else maps[:, :, 0] + maps[:, :, -1])
-        per_token.append(torch.linalg.vector_norm(maps, dim=2).square())
         across = torch.nn.functional.pad(maps.diagonal(1, 1, 2) + maps.diagonal(-1, 1, 2), (1, 1))
         left, right = across[:, self._starts] * self._holds_start, across[:, self._ends] * self._holds_end
         per_span = torch.stack([self._inside(maps), left, right], dim=2)

@@ -89,7 +89,9 @@ def _can_end(text: str, run: list[Part], index: int) -> bool:
     if part.role in (Role.PREFIX, Role.MODIFIER):
         return False
     if part.role is Role.NUMBER:  # 코로나19 and 윈도우 10, but not the 3 of 3차
-        return closes_word(run, index) and text[part.start].isdigit() and text[part.end : part.end + 1] not in ("%", "~")
+        return (
+            closes_word(run, index) and text[part.start].isdigit() and text[part.end : part.end + 1] not in ("%", "~")
+        )
     if part.role is Role.BOUND_NOUN:  # 누리호 2호, but not 회의 3월
         return closes_word(run, index) and text[part.start : part.end] in ("호", "호기", "호선", "차", "세대")
     surface = text[part.start : part.end]

@@ -5,11 +5,12 @@ Analyzers disagree most on Latin terms, numbers and names, so these are settled 
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
 
-from ko_samrank.analyzers.particles import is_particle
+from ko_samrank.analyzers.particles import is_particle, particle_start
 from ko_samrank.analyzers.protocol import Analyzer, Role
 from ko_samrank.candidates.lexicon import Lexicon, built_in_words
 from ko_samrank.candidates.noise import amount_spans, noise_spans
@@ -35,6 +36,7 @@ _TERM = regex.compile(
 )
 _WORD_PIECE = regex.compile(r"[\p{L}\p{N}\p{M}]+|\S")
 _HANGUL_TAIL = regex.compile("[가-힣]*")
+_AFTER_TERM = regex.compile(r"(?<=[A-Za-z+#)\]'\"’”」』>》〉]|(?:[가-힣]{2}|[A-Za-z]-?)\d{1,4})")
 _LETTER = regex.compile(r"\p{L}")
 _NOT_A_NOUN = regex.compile(r"[^\p{L}\p{N}]|[\u1100-\u11ff\u3131-\u318e]+|\p{No}")
 _LONGEST_TERM = 40
@@ -48,6 +50,7 @@ def find_units(text: str, analyzer: Analyzer, user_words: Lexicon) -> list[Unit]
     if user_words:
         units = _overlay(units, _user_words(text, units, user_words))
     units = list(_free_particles(text, units))
+    units = _overlay(units, _swallowed_particles(text, units))
     return _overlay(units, _amounts(text, units))
 
 
@@ -146,16 +149,37 @@ def _free_particles(text: str, units: list[Unit]) -> Iterator[Unit]:
     for unit in units:
         if unit.is_user_word:
             user_word_end = unit.end
-        elif unit.role in NOUN_PARTS:
-            previous = text[unit.start - 1 : unit.start]
-            follows_term = unit.start == user_word_end or (previous.isascii() and previous.isalpha())
-            if follows_term or (previous and previous in "+#)]'\"’”」』>》〉"):
+        elif unit.role in NOUN_PARTS or unit.role is Role.BOUND_NOUN:
+            if unit.start == user_word_end or _AFTER_TERM.match(text, unit.start):
                 tail = _tail(text, unit.start)
                 if is_particle(tail):
                     particle_end = unit.start + len(tail)
             if unit.end <= particle_end:
                 unit = unit._replace(role=Role.PARTICLE)
         yield unit
+
+
+def _swallowed_particles(text: str, units: list[Unit]) -> Iterator[Unit]:
+    """한빛시가 is read as 한빛 + 시가; the 한빛시는 elsewhere in the text shows where the name ends."""
+    before_particle: set[str] = set()
+    before_space: list[tuple[int, Unit]] = []
+    start = -1
+    for unit, following in pairwise(units):
+        if unit.role not in NOUN_PARTS:
+            continue
+        start = unit.start if start < 0 else start
+        if following.start == unit.end and following.role in NOUN_PARTS:
+            continue
+        if following.start == unit.end and following.role is Role.PARTICLE:
+            before_particle.add(text[start : unit.end])
+        elif text[unit.end] == " " and unit.role in NOUNS and not unit.is_user_word:
+            before_space.append((start, unit))
+        start = -1
+    for start, last in before_space:
+        word = text[start : last.end]
+        is_known_name = len(word) > 3 and word[:-1] in before_particle and word not in before_particle
+        if is_known_name and "가" <= word[-2] <= "힣" and particle_start(word[-2:], bare=False) == 1:
+            yield Unit(last.end - 1, last.end, Role.PARTICLE)
 
 
 def _amounts(text: str, units: list[Unit]) -> Iterator[Unit]:

@@ -27,7 +27,7 @@ class _Row(NamedTuple):
 def read_csv(path: Path, name: str, encoding: str | None, fields: Fields, *, separator: str = ",") -> Table:
     """`separator` is only the first guess: the one that gives the best header wins."""
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    encoding = choose_encoding(path, encoding)
+    encoding = choose_encoding(path, encoding, name)
     headers: dict[str, _Row] = {}
     for candidate in dict.fromkeys(separator + _SEPARATORS):
         with open_text(path, encoding) as file:
@@ -42,7 +42,9 @@ def read_csv(path: Path, name: str, encoding: str | None, fields: Fields, *, sep
     return Table(name, columns, partial(_records, path, name, encoding, separator, header, columns))
 
 
-def _records(path: Path, name: str, encoding: str, separator: str, header: _Row, columns: list[str]) -> Iterator[Record]:
+def _records(
+    path: Path, name: str, encoding: str, separator: str, header: _Row, columns: list[str]
+) -> Iterator[Record]:
     with open_text(path, encoding) as file:
         for line, cells, has_stray_quote in _rows(file, separator):
             if line <= header.line or cells == header.cells:  # exports that were joined repeat their header
@@ -51,7 +53,7 @@ def _records(path: Path, name: str, encoding: str, separator: str, header: _Row,
             if has_stray_quote and (len(cells) != len(header.cells) or "".join(cells).count('"') % 2):
                 fault = "a quote is not closed; double the quotes inside a cell"
             elif filled(cells[len(header.cells) :]):
-                fault = f"the row has {len(cells)} cells under {len(header.cells)} columns; quote cells that hold {separator!r}"
+                fault = f"{len(cells)} cells under {len(header.cells)} columns; quote the cells that hold {separator!r}"
             yield grid_record(columns, [without_marks(cell) for cell in cells], f"{name}:{line}", empty="", fault=fault)
 
 

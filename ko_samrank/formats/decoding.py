@@ -10,11 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
 
-from ko_samrank.errors import KoSamrankError, OptionError, first_line
+from ko_samrank.errors import DocumentError, KoSamrankError, OptionError, first_line
 
 # Stands for bytes that do not decode, so that one bad record does not end the file. No codec gives it otherwise.
 _UNDECODED = "\udcff"
 codecs.register_error("ko_samrank_mark", lambda error: (_UNDECODED, cast(UnicodeDecodeError, error).end))
+
+GARBLED = "the text is garbled by a wrong encoding; export it again, or correct --encoding"
 
 _SAMPLE_BYTES = 1 << 18
 # Korean that was once decoded as Latin-1 or lost to U+FFFD, and then saved again.
@@ -46,13 +48,15 @@ def open_text(path: Path, encoding: str) -> Iterator[IO[str]]:
             raise KoSamrankError(f"{path} is not {encoding} ({first_line(error)}): correct --encoding.") from error
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
-    """A whole small file, refused if any of it does not decode."""
-    encoding = choose_encoding(path, encoding)
+def read_text(path: Path, encoding: str | None = None, *, name: str = "", most_characters: int | None = None) -> str:
+    """A whole file, refused if any of it does not decode."""
+    encoding = choose_encoding(path, encoding, name)
     with open_text(path, encoding) as file:
-        text = file.read()
+        text = file.read(-1 if most_characters is None else most_characters + 1)
+    if most_characters is not None and len(text) > most_characters:
+        raise DocumentError(f"{name or path}: over the limit of {most_characters:,} characters; split it into parts.")
     if fault := decoding_fault(text, encoding):
-        raise KoSamrankError(f"{path}: {fault}.")
+        raise DocumentError(f"{name or path}: {fault}.")
     return text
 
 
@@ -71,7 +75,7 @@ def is_garbled(text: str) -> bool:
     return sum(len(match[0]) for match in _MOJIBAKE.finditer(text)) > 0.1 * len(text)
 
 
-def choose_encoding(path: Path, encoding: str | None) -> str:
+def choose_encoding(path: Path, encoding: str | None, name: str = "") -> str:
     if encoding is not None:
         try:
             "".encode(encoding)
@@ -92,10 +96,10 @@ def choose_encoding(path: Path, encoding: str | None) -> str:
         while len(sample) < _SAMPLE_BYTES and (line := raw.readline(_SAMPLE_BYTES)):
             if not line.isascii():
                 sample += line
-    return _utf8_or_cp949(path, bytes(sample))
+    return _utf8_or_cp949(name or str(path), bytes(sample))
 
 
-def _utf8_or_cp949(path: Path, sample: bytes) -> str:
+def _utf8_or_cp949(name: str, sample: bytes) -> str:
     as_utf8 = sample.decode("utf-8", "replace")
     broken = as_utf8.count("\ufffd") - sample.count("\ufffd".encode())
     if broken <= 0.5 * sum(not character.isascii() for character in as_utf8):
@@ -105,4 +109,4 @@ def _utf8_or_cp949(path: Path, sample: bytes) -> str:
     common = sum("가" <= c <= "힣" and len(c.encode("euc-kr")) == 2 for c in letters)
     if common >= 0.8 * len(letters):
         return "cp949"
-    raise KoSamrankError(f"{path} is not Korean text in UTF-8, CP949 or UTF-16: name its encoding with --encoding.")
+    raise DocumentError(f"{name}: not Korean text in UTF-8, CP949 or UTF-16; name its encoding with --encoding.")

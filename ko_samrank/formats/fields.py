@@ -7,7 +7,7 @@ from typing import Any
 
 from ko_samrank.documents import Document, check_size
 from ko_samrank.errors import DocumentError, KoSamrankError
-from ko_samrank.formats.decoding import is_garbled
+from ko_samrank.formats.decoding import GARBLED, is_garbled
 from ko_samrank.formats.labels import split_labels
 from ko_samrank.formats.records import Record, Table
 
@@ -57,7 +57,7 @@ class Fields:
         title_column = _column_in(record, self.title)
         title = _as_text(record, title_column) if title_column != text_column else ""
         if is_garbled(text) or is_garbled(title):
-            raise DocumentError("the text is garbled by a wrong encoding; export it again, or correct --encoding.")
+            raise DocumentError(f"{GARBLED}.")
         by_name = {_folded(name): value for name, value in record.fields.items()}
         identifier, summary = by_name.get("id"), by_name.get("summary")
         document = Document(

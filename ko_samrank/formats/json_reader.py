@@ -22,7 +22,7 @@ _DECODER = json.JSONDecoder(strict=False)
 
 def read_json(path: Path, name: str, encoding: str | None) -> Table:
     """The content says which of the two forms a file has, whatever its extension."""
-    encoding = choose_encoding(path, encoding)
+    encoding = choose_encoding(path, encoding, name)
     with open_text(path, encoding) as file:
         head = file.read(_BLOCK).lstrip()
     is_spread_out = re.match(r"\[\s*(?:\{|\]\s*$)|\{[ \t]*[\r\n]\s*\"", head)

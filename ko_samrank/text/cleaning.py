@@ -55,7 +55,9 @@ def _normalize(match: regex.Match[str]) -> str:
     if _KEPT_AS_WRITTEN.match(piece):
         return piece
     normal = unicodedata.normalize("NFKC", piece)
-    return piece if " " in normal else normal
+    # A phrase must not begin inside one character, as the C of ℃ would.
+    falls_apart = len(normal) > 1 and not (normal.isascii() and normal.isalnum())
+    return unicodedata.normalize("NFC", piece) if falls_apart else normal
 
 
 def _tighten(match: regex.Match[str]) -> str:

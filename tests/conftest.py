@@ -1,0 +1,66 @@
+import os
+from pathlib import Path
+
+import pytest
+from helpers import LABELLED, save_tiny_model
+
+from ko_samrank import Extractor, read_documents
+from ko_samrank.analyzers import resolve_analyzer
+from ko_samrank.cli import run
+
+
+def skip_outside_ci(reason):
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    path = Path(__file__).parents[2] / "shared" / "data"
+    if not path.is_dir():
+        skip_outside_ci("needs ../shared/data, which is not part of the repository")
+    return path
+
+
+@pytest.fixture(scope="session", params=["kiwi", "mecab", "komoran"])
+def analyzer(request):
+    return resolve_analyzer(request.param)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kiwi():
+    """Held for the whole session, so that every extractor shares one engine."""
+    return resolve_analyzer("kiwi")
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    return str(save_tiny_model(tmp_path_factory.mktemp("tiny"), "bert"))
+
+
+@pytest.fixture(scope="session")
+def tiny(tiny_model):
+    return Extractor(model=tiny_model, precision="float32")
+
+
+@pytest.fixture(scope="session")
+def general():
+    return Extractor(precision="float32")
+
+
+@pytest.fixture(scope="session")
+def labelled():
+    return list(read_documents(LABELLED))
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process; gives its status, stdout and stderr."""
+
+    def call(*arguments):
+        capsys.readouterr()
+        status = run([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return call
