@@ -34,7 +34,7 @@ class Ensemble:
     def score(self, found: Candidates, readings: Readings) -> Floats:
         """Each candidate's share of the document's best score."""
         exponent = self.length_exponent if self.aggregation == "korean" else 0.0
-        scores = head_scores(readings, exponent, self.token_score)[:, readings.columns(self.heads)].mean(axis=1)
+        scores = head_scores(readings.of_heads(self.heads), exponent, self.token_score).mean(axis=1)
         shares: Floats = scores / max(scores.max(initial=0.0), 1e-30)
         return shares
 

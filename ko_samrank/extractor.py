@@ -1,0 +1,155 @@
+"""The extractor: documents in, keyphrases out."""
+
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ko_samrank.analyzers.protocol import Analyzer
+from ko_samrank.assembly import ProfileSource, assemble
+from ko_samrank.documents import Document, Keyphrase, as_documents, check_size, in_groups
+from ko_samrank.errors import OptionError, check_count, check_number
+from ko_samrank.heads import as_heads
+from ko_samrank.profile import Profile
+from ko_samrank.scoring.ensemble import Aggregation, Ensemble, TokenScore
+from ko_samrank.scoring.selection import select
+from ko_samrank.text.page import Page
+
+
+class Extractor:
+    """Finds keyphrases. One extractor can be shared between threads, and pickled (without its weights).
+
+    Args:
+        profile: A built-in name, a path or a `Profile`. By default "general", or with another model the
+            model-independent ranker.
+        model: A Hugging Face name or a folder. With a profile, it must be that profile's model.
+        analyzer: "kiwi", "mecab", "komoran" or an `Analyzer`. By default the profile's.
+        heads: (layer, head) pairs, from 1. Scores with plain SAMRank over these heads instead of the profile's scorer.
+        token_score: With `heads`: "both" (the default), "global" or "proportional".
+        aggregation: With `heads`: "korean" (the default) or "paper".
+        length_exponent: With `heads`: how much a long phrase's sum is discounted (0.5).
+        stopwords: Words or phrases that no keyphrase may hold, added to the profile's.
+        user_words: Words that stay whole, added to the profile's.
+        device: "auto", "cpu", or a torch device such as "cuda:1".
+        precision: "float32", "bfloat16", or "auto" for bfloat16 where the hardware has it.
+    """
+
+    def __init__(
+        self,
+        profile: ProfileSource | None = None,
+        *,
+        model: str | os.PathLike[str] | None = None,
+        analyzer: str | Analyzer | None = None,
+        heads: Iterable[tuple[int, int]] | None = None,
+        token_score: TokenScore | None = None,
+        aggregation: Aggregation | None = None,
+        length_exponent: float | None = None,
+        stopwords: Iterable[str] = (),
+        user_words: Iterable[str] = (),
+        device: str = "auto",
+        precision: str = "auto",
+    ) -> None:
+        ensemble = _ensemble(heads, token_score=token_score, aggregation=aggregation, length_exponent=length_exponent)
+        assembly = assemble(
+            profile,
+            model=model,
+            analyzer=analyzer,
+            stopwords=stopwords,
+            user_words=user_words,
+            device=device,
+            precision=precision,
+            ensemble=ensemble,
+        )
+        from ko_samrank.attention.reader import AttentionReader
+
+        self._profile = assembly.profile
+        self._options = {"analyzer": assembly.analyzer, "device": device, "precision": precision}
+        self._finder = assembly.finder()
+        # A user's own analyzer need not be safe for threads.
+        self._finding = threading.Lock()
+        scorer = self._profile.scorer
+        self._reader = AttentionReader(
+            assembly.model,
+            scorer.heads,
+            window=self._profile.window,
+            samrank_only=isinstance(scorer, Ensemble),
+            paper_aggregation=isinstance(scorer, Ensemble) and scorer.aggregation == "paper",
+        )
+
+    @property
+    def profile(self) -> Profile:
+        """The settings in force, options included. Save it to get this extractor again."""
+        return self._profile
+
+    @property
+    def precision(self) -> str:
+        """The precision that the model runs in: "float32" or "bfloat16"."""
+        return self._reader.model.precision
+
+    def extract(
+        self,
+        text: str,
+        title: str = "",
+        *,
+        top_k: int | None = 10,
+        min_score: float = 0.0,
+        diversity: float | None = None,
+    ) -> list[Keyphrase]:
+        """The keyphrases of one document, best first.
+
+        Args:
+            top_k: How many at most; None for all.
+            min_score: Leave out phrases that score less.
+            diversity: From 0 (the order of the scores) to 1 (no phrase contains another). None is the profile's.
+        """
+        document = check_size(Document(text, title))
+        return next(self.extract_many([document], top_k=top_k, min_score=min_score, diversity=diversity))
+
+    def extract_many(
+        self,
+        documents: Iterable[str | Document],
+        *,
+        top_k: int | None = 10,
+        min_score: float = 0.0,
+        diversity: float | None = None,
+    ) -> Iterator[list[Keyphrase]]:
+        """One list for each document, lazily and in order. The options are those of `extract`."""
+        check_list_options(top_k, min_score, diversity)
+        diversity = self._profile.diversity if diversity is None else diversity
+        return self._extract(as_documents(documents), top_k, min_score, diversity)
+
+    def _extract(
+        self, documents: Iterator[Document], top_k: int | None, min_score: float, diversity: float
+    ) -> Iterator[list[Keyphrase]]:
+        for group in in_groups(documents):
+            with self._finding:
+                candidates = [self._finder.find(Page.of(document)) for document in group]
+            for found, readings in zip(candidates, self._reader.read(candidates), strict=True):
+                if not len(found):
+                    yield []
+                    continue
+                scores = self._profile.scorer.score(found, readings)
+                yield select(found, scores, top_k=top_k, min_score=min_score, diversity=diversity)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"profile": self._profile, **self._options}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Extractor.__init__(self, **state)
+
+
+def check_list_options(top_k: int | None, min_score: float, diversity: float | None) -> None:
+    if top_k is not None:
+        check_count("top_k", top_k)
+    check_number("min_score", min_score, 0, 1)
+    if diversity is not None:
+        check_number("diversity", diversity, 0, 1)
+
+
+def _ensemble(heads: Iterable[tuple[int, int]] | None, **options: Any) -> Ensemble | None:
+    given = {name: value for name, value in options.items() if value is not None}
+    if heads is not None:
+        return Ensemble(as_heads(heads), **given)
+    if given:
+        raise OptionError(f"{', '.join(given)} applies to plain SAMRank only: give heads= too.")
+    return None
