@@ -1,0 +1,52 @@
+"""What the evaluation scripts share."""
+
+import argparse
+import platform
+from pathlib import Path
+
+import numpy as np
+
+from ko_samrank import Document, read_documents
+from ko_samrank.tuning.metrics import bootstrap_interval
+
+XLMR = "FacebookAI/xlm-roberta-base"
+MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+MBERT = "google-bert/bert-base-multilingual-cased"
+GPT2 = "openai-community/gpt2"
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--data", type=Path, required=True, help="the folder that holds keyphrases/ and raw/")
+    return parser
+
+
+def load(data: Path, name: str) -> list[Document]:
+    folder = "raw" if (data / "raw" / f"{name}.jsonl").exists() else "keyphrases"
+    return list(read_documents(data / folder / f"{name}.jsonl"))
+
+
+def points(per_document) -> str:
+    return f"{100 * np.mean(per_document):.1f}"
+
+
+def with_interval(per_document, sign: str = "") -> str:
+    low, high = bootstrap_interval(per_document)
+    return f"{100 * np.mean(per_document):{sign}.1f} ({100 * low:{sign}.1f} to {100 * high:{sign}.1f})"
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_header(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print("|" + "---|" * len(cells))
+
+
+def hardware() -> str:
+    import torch
+
+    name = torch.cpu.get_capabilities().get("cpu_name") or platform.processor()
+    return f"{name}, {torch.get_num_threads()} threads, torch {torch.__version__}"

@@ -1,0 +1,87 @@
+"""Measuring any extractor on labelled documents."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ko_samrank.documents import Document, SupportsExtractMany, as_documents
+from ko_samrank.errors import KoSamrankError
+from ko_samrank.tuning.metrics import Gold, bootstrap_interval, present_labels
+
+CUTOFFS = (5, 10, 15)
+NO_LABELS = (
+    "No document has labels: put them in a field named keyphrases, keywords, tags or 키워드, "
+    "or name the field with --label-field."
+)
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Means over the labelled documents, in 0..1, by the number of phrases taken: `f1[5]` is F1@5."""
+
+    documents: int
+    unlabelled: int
+    labels: int
+    labels_in_text: int
+    precision: dict[int, float]
+    recall: dict[int, float]
+    f1: dict[int, float]
+    f1_interval: dict[int, tuple[float, float]]
+
+    def __str__(self) -> str:
+        skipped = f" ({self.unlabelled} without labels left out)" if self.unlabelled else ""
+        lines = [
+            f"{self.documents} documents{skipped}; {self.labels_in_text} of {self.labels} labels occur in the text.",
+            f"{'':6}precision  recall     F1  95% interval",
+        ]
+        for k, (low, high) in self.f1_interval.items():
+            figures = f"{100 * self.precision[k]:9.1f}{100 * self.recall[k]:8.1f}{100 * self.f1[k]:7.1f}"
+            lines.append(f"@{k:<5}{figures}  {100 * low:.1f} to {100 * high:.1f}")
+        return "\n".join(lines)
+
+
+def evaluate(
+    extractor: SupportsExtractMany, documents: Iterable[Document], *, stemmed_labels: bool = False, **options: Any
+) -> Evaluation:
+    """Labels that the text lacks count as misses. `stemmed_labels` says that English labels are already stems.
+
+    Other options, such as `diversity`, go to the extractor's `extract_many`.
+    """
+    waiting: deque[Gold] = deque()
+    unlabelled = labels_in_text = 0
+
+    def labelled() -> Iterator[Document]:
+        nonlocal unlabelled, labels_in_text
+        for document in as_documents(documents):
+            gold = Gold.of(document, stemmed=stemmed_labels)
+            unlabelled += not gold.keys
+            if gold.keys:
+                labels_in_text += len(set(map(gold.key_of, present_labels(document))))
+                waiting.append(gold)
+                yield document
+
+    hit_rows, size_rows = [], []
+    # Twice the last cutoff, because English phrases that share their stems count once.
+    for phrases in extractor.extract_many(labelled(), **{"top_k": 2 * CUTOFFS[-1]} | options):
+        gold = waiting.popleft()
+        matches = gold.hits(phrase.text for phrase in phrases)
+        hit_rows.append([sum(matches[:k]) for k in CUTOFFS])
+        size_rows.append(len(gold.keys))
+    if not size_rows:
+        raise KoSamrankError(NO_LABELS)
+
+    hits, sizes = dict(zip(CUTOFFS, np.array(hit_rows).T, strict=True)), np.array(size_rows)
+    f1 = {k: 2 * hits[k] / (k + sizes) for k in CUTOFFS}
+    return Evaluation(
+        documents=len(sizes),
+        unlabelled=unlabelled,
+        labels=int(sizes.sum()),
+        labels_in_text=labels_in_text,
+        precision={k: float(np.mean(hits[k] / k)) for k in CUTOFFS},
+        recall={k: float(np.mean(hits[k] / sizes)) for k in CUTOFFS},
+        f1={k: float(f1[k].mean()) for k in CUTOFFS},
+        f1_interval={k: bootstrap_interval(f1[k]) for k in CUTOFFS},
+    )
