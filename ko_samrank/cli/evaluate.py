@@ -1,0 +1,50 @@
+"""ko-samrank evaluate"""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ko_samrank.cli import options
+from ko_samrank.errors import KoSamrankError
+from ko_samrank.extractor import Extractor, check_list_options
+from ko_samrank.formats.reading import read_documents
+from ko_samrank.tuning import evaluation
+
+
+def evaluate(
+    labelled: Annotated[str, Argument(help="A file of documents with their keyphrases.")],
+    as_json: options.AsJson = False,
+    stemmed_labels: Annotated[bool, Option("--stemmed-labels", help="English labels are already stems.")] = False,
+    top_k: Annotated[int, Option(help="The most phrases for a document.")] = 30,
+    min_score: options.MinScore = 0.0,
+    diversity: options.Diversity = None,
+    profile: options.Profile = None,
+    model: options.Model = None,
+    analyzer: options.AnalyzerName = None,
+    heads: options.Heads = None,
+    stopwords: options.Stopwords = None,
+    user_words: options.UserWords = None,
+    device: options.Device = "auto",
+    precision: options.Precision = "auto",
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    label_field: options.LabelField = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Measure precision, recall and F1 on labelled documents."""
+    check_list_options(top_k, min_score, diversity)
+    documents = read_documents(
+        labelled, text_field=text_field, title_field=title_field, label_field=label_field, encoding=encoding
+    )
+    # One quick pass finds a broken record before the model has spent minutes on those above it.
+    if not sum(bool(document.keyphrases) for document in documents):
+        raise KoSamrankError(evaluation.NO_LABELS)
+    extractor = Extractor(
+        **options.extractor_options(profile, model, analyzer, stopwords, user_words, device, precision, heads)
+    )
+    result = evaluation.evaluate(
+        extractor, documents, stemmed_labels=stemmed_labels, top_k=top_k, min_score=min_score, diversity=diversity
+    )
+    print(json.dumps(asdict(result)) if as_json else result)

@@ -1,0 +1,49 @@
+"""ko-samrank search"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ko_samrank.cli import options
+from ko_samrank.formats.atomic import check_outputs, write_text
+from ko_samrank.formats.reading import read_documents
+from ko_samrank.tuning.search import search_heads
+
+
+def search(
+    labelled: Annotated[str, Argument(help="A file of documents with their keyphrases; 30 to 100 is usual.")],
+    output: Annotated[Path, Option("--output", "-o", help="The profile to write.")],
+    scorer: Annotated[str, Option(help="auto, or force head, ensemble or ranker.")] = "auto",
+    max_layer: Annotated[int | None, Option(help="The deepest layer that the profile may read.")] = None,
+    report: Annotated[Path | None, Option(help="Also write an HTML report.")] = None,
+    profile: options.Profile = None,
+    model: options.Model = None,
+    analyzer: options.AnalyzerName = None,
+    stopwords: options.Stopwords = None,
+    user_words: options.UserWords = None,
+    device: options.Device = "auto",
+    precision: options.Precision = "auto",
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    label_field: options.LabelField = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Fit a profile to a domain from labelled documents."""
+    inputs = [Path(labelled), *filter(None, [stopwords, user_words])]
+    check_outputs([output, report] if report else [output], inputs)
+    documents = read_documents(
+        labelled, text_field=text_field, title_field=title_field, label_field=label_field, encoding=encoding
+    )
+    result = search_heads(
+        documents,
+        scorer=scorer,
+        max_layer=max_layer,
+        **options.extractor_options(profile, model, analyzer, stopwords, user_words, device, precision),
+    )
+    result.profile.save(output)
+    if report:
+        write_text(report, result.to_html())
+    print(result)
+    print(f"Wrote {output}{f' and {report}' if report else ''}.", file=sys.stderr)
