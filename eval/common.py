@@ -2,6 +2,7 @@
 
 import argparse
 import platform
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -50,3 +51,18 @@ def hardware() -> str:
 
     name = torch.cpu.get_capabilities().get("cpu_name") or platform.processor()
     return f"{name}, {torch.get_num_threads()} threads, torch {torch.__version__}"
+
+
+def save_narrow_model(folder: str) -> str:
+    """XLM-R's tokenizer, layers and heads, with little width and short windows.
+
+    Its readings take as much memory as XLM-R's, in a small part of the time. They mean nothing.
+    """
+    from transformers import AutoConfig, AutoModel
+    from transformers.utils.hub import cached_file
+
+    config = AutoConfig.from_pretrained(XLMR, hidden_size=24, intermediate_size=24, max_position_embeddings=130)
+    config.initializer_range = 0.3
+    AutoModel.from_config(config).save_pretrained(folder)
+    shutil.copyfile(cached_file(XLMR, "tokenizer.json"), Path(folder, "tokenizer.json"))
+    return folder
