@@ -77,7 +77,10 @@ def check_size(document: Document) -> Document:
 def as_documents(items: Iterable[str | Document]) -> Iterator[Document]:
     """Check the collection now, and each item when it is reached."""
     if isinstance(items, str | bytes | Document) or not isinstance(items, Iterable):
-        raise OptionError(f"Expected many documents but got one {type(items).__name__}: put it in a list.")
+        raise OptionError(
+            f"Expected many documents but got {type(items).__name__}: put it in a list if it is one document, "
+            "or open it with read_documents if it is a file."
+        )
     if hasattr(items, "keys") and (isinstance(items, dict) or hasattr(items, "columns")):
         raise OptionError(f"Iterating a {type(items).__name__} gives its keys, not its texts: pass the texts.")
     return (check_size(item if isinstance(item, Document) else Document(item)) for item in items)

@@ -32,6 +32,26 @@ def test_a_name_elsewhere_in_the_text_frees_a_swallowed_particle(kiwi):
     assert "한빛시가" not in found
 
 
+@pytest.mark.parametrize(
+    ("text", "wanted", "unwanted"),
+    [
+        ("더불어민주당은 반대했다.", "더불어민주당", "더불어민주당은"),
+        ("폭염 온열질환 환자가 늘었다.", "온열질환", "열질환"),
+        ("푸른조선이 선박을 만든다.", "푸른조선", "조선"),
+        ("삶의 질이 높다.", "삶의 질", "삶의"),
+        ("표현의 자유를 위한 회의 결과", "회의", "표현의"),
+        ("한·미 정상회담이 열렸다.", "한·미 정상회담", "미 정상회담"),
+        ("장기 이식 대기자(4만 명)가 늘었다.", "장기 이식", "4만 명"),
+        ("정부는 52시간제를 도입한다.", "52시간제", "52시간"),
+        ("반도체 소식을 김현 기자가 보도합니다.", "반도체", "김현 기자"),
+    ],
+)
+def test_words_that_analyzers_get_wrong(analyzer, text, wanted, unwanted):
+    found = phrases(analyzer, text)
+    assert wanted in found
+    assert unwanted not in found
+
+
 def test_no_phrase_crosses_a_sentence(analyzer):
     assert set(phrases(analyzer, "핵심은 반도체. 시장 전망, 수출")) == {
         "핵심",
@@ -65,6 +85,14 @@ def test_no_phrase_crosses_a_sentence(analyzer):
         "(서울=한빛뉴스) 홍길동 기자 =",
         "홍길동 특파원 hong@example.com",
         "&nbsp;",
+        "Naver.com",
+        "02-123-4567",
+        "USD 300",
+        "1,000Bq",
+        "15일(금)",
+        "2025학년도",
+        "기자 홍길동",
+        "(청장 홍길동)",
     ],
 )
 def test_addresses_dates_amounts_and_bylines_are_no_phrases(analyzer, noise):
@@ -119,6 +147,10 @@ def test_english_gives_short_phrases(analyzer):
         ("AI(인공지능)가 퍼졌다.", [("인공지능", "AI")]),
         ("가정용 사물 인터넷(IoT)이 퍼졌다.", [("사물 인터넷", "IoT")]),
         ("We train a support vector machine (SVM).", [("support vector machine", "SVM")]),
+        ("정부는 전기 자동차(EV) 보조금을 늘린다.", [("전기 자동차", "EV")]),
+        ("포괄협력 업무협약(MOU)과 기업공개(IPO)", [("업무협약", "MOU"), ("기업공개", "IPO")]),
+        ("서울대학교(서울대)가 밝혔다.", [("서울대학교", "서울대")]),
+        ("미국 방송사(CNN)와 경쟁사(LG)", []),
         ("개인정보보호위원회(이하 위원회)는 밝혔다.", []),
         ("서울(KST)과 반도체(수출)", []),
     ],

@@ -27,7 +27,7 @@ _UNKNOWN_TAGS = frozenset({"NA", "NF", "UN", "UNKNOWN"})
 _NOUN_TAGS = frozenset({"NNG", "NNP"})
 _CASE_PARTICLE_TAGS = frozenset({"JKS", "JKO", "JKG", "JKB"})
 _STRAY_TAGS = frozenset({"IC", "MAG", "MM", "NNB", "NP", "NR", "XSN"})
-_LOOSE_WORDS = frozenset("그각및등더또첫몇온")
+_LOOSE_WORDS = frozenset("그각및등더또첫몇")
 _SCRIPT_RUN = regex.compile(r"(?P<hangul>[가-힣]+)|(?P<latin>\p{Latin}+)|(?P<han>\p{Han}+)|(?P<digits>\d+)")
 _SCRIPT_ROLES = {"latin": Role.FOREIGN, "han": Role.NOUN, "digits": Role.NUMBER}
 

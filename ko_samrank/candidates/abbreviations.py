@@ -14,9 +14,21 @@ _BRACKETS = regex.compile(
     rf"[{_QUOTES}]? ?\((?:[^()\n]{{1,80}}[,;:] ?|[^()\n]{{1,80}} (?=이하))?(?P<hereafter>(?:이하|약칭):? ?)?"
     rf"[{_QUOTES}]?(?P<inner>[^(),;:\n{_QUOTES}]{{2,40}}?)[{_QUOTES}]?(?:이?라고? ?(?:한다|함)\.?)?\)"
 )
-_ACRONYM = regex.compile(r"(?=(?:[^A-Z]*[A-Z]){2})[A-Z][A-Za-z&\-]{1,7}")
-# A Korean term has about two syllables for each word of its English name.
-_LEAST_SYLLABLES_PER_INITIAL = 1.5
+_ACRONYM = regex.compile(r"(?=(?:[^A-Z]*[A-Z]){2})[A-Z][A-Za-z&]{1,7}")
+# After these, brackets give an example or a name: 미국 방송사(CNN).
+_KINDS_OF_THING = (
+    "방송사",
+    "경쟁사",
+    "통신사",
+    "제조사",
+    "항공사",
+    "언론사",
+    "계열사",
+    "회사",
+    "업체",
+    "브랜드",
+    "매체",
+)
 
 
 def abbreviation_pairs(found: Candidates) -> list[tuple[int, int]]:
@@ -45,12 +57,14 @@ def abbreviation_pairs(found: Candidates) -> list[tuple[int, int]]:
 
 def _pair(texts: list[str], before: list[int], inner: int, *, is_declared: bool) -> tuple[int, int] | None:
     before = [outer for outer in before if outer != inner]
-    for outer in before:
-        if _abbreviates(texts[inner], texts[outer]):
-            return outer, inner
+    short = phrase_key(texts[inner])
+    if spelled_out := [outer for outer in before if _abbreviates(texts[inner], texts[outer])]:
+        if phrase_key(texts[spelled_out[0]]).isascii() or not short.isascii():
+            return spelled_out[0], inner
+        # Nothing marks where a Korean term begins, so take the usual length for an acronym of this many letters.
+        return min(spelled_out, key=lambda outer: abs(len(phrase_key(texts[outer])) - 1.5 * len(short) - 1.1)), inner
     if before and _abbreviates(texts[before[0]], texts[inner]):
         return inner, before[0]
-    short = phrase_key(texts[inner])
     for outer in before if is_declared else []:
         long = phrase_key(texts[outer])
         # 위원회 for 개인정보보호위원회 only refers back, and would make a poor tag.
@@ -64,8 +78,9 @@ def _abbreviates(short_text: str, long_text: str) -> bool:
     if len(short) >= len(long):
         return False
     if _ACRONYM.fullmatch(short_text) and not long.isascii():
-        return short not in long and len(long) >= _LEAST_SYLLABLES_PER_INITIAL * len(short)
-    return short[0] == long[0] and short not in long and _is_subsequence(short, long)
+        return short not in long and len(long) > max(3, len(short)) and not long.endswith(_KINDS_OF_THING)
+    is_clipped = long.startswith(short) and len(short) >= 3 and " " not in long_text  # 서울대학교(서울대)
+    return is_clipped or (short[0] == long[0] and short not in long and _is_subsequence(short, long))
 
 
 def _is_subsequence(short: str, long: str) -> bool:

@@ -11,7 +11,7 @@ from ko_samrank.arrays import Ints
 from ko_samrank.candidates.lexicon import Lexicon, built_in_words
 from ko_samrank.candidates.phrases import Bounds, cuts_word, phrase_bounds
 from ko_samrank.candidates.runs import Joint, Part, find_runs
-from ko_samrank.candidates.units import find_units
+from ko_samrank.candidates.segmentation import find_units
 from ko_samrank.text.keys import phrase_key
 from ko_samrank.text.page import Page
 

@@ -7,17 +7,18 @@ from importlib import resources
 from ko_samrank.text.cleaning import clean
 
 
-def parse_word_list(content: str) -> list[str]:
+def parse_word_list(content: str, *, also_commas: bool = False) -> list[str]:
     """One entry a line; a line that starts with '# ' is a comment."""
-    lines = (line.strip() for line in content.splitlines())
-    return [line for line in lines if line and line != "#" and not line.startswith("# ")]
+    lines = [line for line in content.splitlines() if not f"{line.strip()} ".startswith("# ")]
+    entries = (entry.strip() for line in lines for entry in (line.split(",") if also_commas else [line]))
+    return [entry for entry in entries if entry]
 
 
 @cache
 def built_in_words(name: str) -> frozenset[str]:
     """A list shipped in the package. Its lines hold several entries, split by commas."""
     content = resources.files("ko_samrank").joinpath("data", "words", f"{name}.txt").read_text(encoding="utf-8")
-    return frozenset(word.strip() for line in parse_word_list(content) for word in line.split(","))
+    return frozenset(parse_word_list(content, also_commas=True))
 
 
 class Lexicon:

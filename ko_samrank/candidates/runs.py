@@ -31,6 +31,7 @@ class Part:
     is_verb_stem: bool = False
 
 
+_COUNTING = (Role.NUMBER, Role.BOUND_NOUN)
 _MARKS = frozenset("·-/&+")
 _GENITIVES = frozenset({"의", "의 ", " 간 ", "간 "})
 
@@ -65,8 +66,10 @@ def _role_in_run(surface: str, unit: Unit, touched: Part | None, loose_suffixes:
     if unit.role in (Role.SUFFIX, Role.BOUND_NOUN):
         if touched is None or surface in loose_suffixes:
             return None
-        return Role.BOUND_NOUN if touched.role in (Role.NUMBER, Role.BOUND_NOUN) else Role.SUFFIX
-    if touched and touched.role is Role.NUMBER and unit.role in NOUNS and surface in built_in_words("counters"):
+        if touched.role is Role.BOUND_NOUN and surface in ("제", "권"):  # 4일제 and 5만원권 are things, not amounts
+            return Role.NOUN
+        return Role.BOUND_NOUN if touched.role in _COUNTING else Role.SUFFIX
+    if touched and touched.role in _COUNTING and unit.role in NOUNS and surface in built_in_words("counters"):
         return Role.BOUND_NOUN
     return unit.role if unit.role in NOUN_PARTS else None
 

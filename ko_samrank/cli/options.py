@@ -48,7 +48,8 @@ def extractor_options(
     return options | {
         "profile": profile,
         "model": model,
-        "stopwords": parse_word_list(read_text(stopwords)) if stopwords else [],
+        # No phrase holds a comma, so in a list of stop words it can only separate.
+        "stopwords": parse_word_list(read_text(stopwords), also_commas=True) if stopwords else [],
         "user_words": parse_word_list(read_text(user_words)) if user_words else [],
         "analyzer": FactoryAnalyzer(analyzer) if analyzer and ":" in analyzer else analyzer,
         "device": device,

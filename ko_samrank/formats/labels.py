@@ -34,6 +34,6 @@ def _split(text: str) -> Any:
             return ast.literal_eval(text)
         if not re.search(r"[\[\]]", text[1:-1]):
             text = text[1:-1]
-    if text.startswith("#"):
+    if re.search(r"(?:^|\s)#", text):
         return [label.strip(",;| ") for label in _HASH.split(text)]
     return (_STRONG_SEPARATOR if _STRONG_SEPARATOR.search(text.rstrip(";")) else _COMMA).split(text.rstrip(";"))

@@ -1,12 +1,12 @@
 """How little a phrase adds to those already listed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from ko_samrank.candidates.finder import Candidates
 
 
 class Redundancy:
-    def __init__(self, found: Candidates, occurrences: Mapping[int, Sequence[int]]) -> None:
+    def __init__(self, found: Candidates, occurrences: Mapping[int, list[int]]) -> None:
         self._found = found
         self._occurrences = occurrences
         self._covered = bytearray(len(found.page.text))
@@ -14,10 +14,11 @@ class Redundancy:
         self._shortest_listed_around: dict[str, int] = {}
 
     def add(self, index: int) -> None:
-        key = self._found.keys[index]
-        self._listed.add(key)
-        for piece in _pieces(key):
-            self._shortest_listed_around[piece] = min(len(key), self._shortest_listed_around.get(piece, len(key)))
+        # A joined abbreviation is listed in both its forms.
+        for key in {self._found.keys[owner] for owner in [index, *self._found.owners[self._occurrences[index]]]}:
+            self._listed.add(key)
+            for piece in _pieces(key):
+                self._shortest_listed_around[piece] = min(len(key), self._shortest_listed_around.get(piece, len(key)))
         for start, end in self._spans(index):
             self._covered[start:end] = b"\1" * (end - start)
 

@@ -14,7 +14,7 @@ from ko_samrank.tuning.metrics import Gold, bootstrap_interval, present_labels
 CUTOFFS = (5, 10, 15)
 NO_LABELS = (
     "No document has labels: put them in a field named keyphrases, keywords, tags or 키워드, "
-    "or name the field with --label-field."
+    "or name the field with --label-field (label_field= in Python)."
 )
 
 
@@ -40,6 +40,8 @@ class Evaluation:
         for k, (low, high) in self.f1_interval.items():
             figures = f"{100 * self.precision[k]:9.1f}{100 * self.recall[k]:8.1f}{100 * self.f1[k]:7.1f}"
             lines.append(f"@{k:<5}{figures}  {100 * low:.1f} to {100 * high:.1f}")
+        if not self.labels_in_text:
+            lines.append("No label occurs in its text: check the label field, and how the labels are separated.")
         return "\n".join(lines)
 
 
