@@ -19,9 +19,9 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path, *, scratch_folder: Path | None = None) -> Iterator[Path]:
+def replacing(path: Path, *, scratch: Path | None = None) -> Iterator[Path]:
     """Give a path to write to; it takes the place of `path` once the block has ended and the data is on disk."""
-    scratch = (scratch_folder or path.parent) / f".{uuid.uuid4().hex}.tmp"
+    scratch = scratch or path.with_name(f".{uuid.uuid4().hex}.tmp")
     with writing(path):
         try:
             yield scratch

@@ -19,6 +19,7 @@ codecs.register_error("ko_samrank_mark", lambda error: (_UNDECODED, cast(Unicode
 GARBLED = "the text is garbled by a wrong encoding; export it again, or correct --encoding"
 
 _SAMPLE_BYTES = 1 << 18
+_FEW_STRAY_BYTES = 10
 # Korean that was once decoded as Latin-1 or lost to U+FFFD, and then saved again.
 _HIGH = "\x80-\xbf\u0152-\u0192\u02c6\u02dc\u2013-\u203a\u20ac\u2122"
 _MOJIBAKE = re.compile(f"(?:[ê-í][{_HIGH}\ufffd]{{1,2}}){{2}}|(?:[°-È][¡-þ]){{3}}|占쏙옙|\ufffd{{2}}")
@@ -75,12 +76,20 @@ def is_garbled(text: str) -> bool:
     return sum(len(match[0]) for match in _MOJIBAKE.finditer(text)) > 0.1 * len(text)
 
 
+def plain_suffix(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        "".encode("utf-8" if encoding is None else encoding)
+    except LookupError as error:
+        raise OptionError(f"There is no encoding {encoding!r}: use one such as utf-8, cp949 or utf-16.") from error
+
+
 def choose_encoding(path: Path, encoding: str | None, name: str = "") -> str:
     if encoding is not None:
-        try:
-            "".encode(encoding)
-        except LookupError as error:
-            raise OptionError(f"There is no encoding {encoding!r}: use one such as utf-8, cp949 or utf-16.") from error
+        check_encoding(encoding)
         return encoding
     with open_bytes(path) as raw:
         head = raw.read(4096)
@@ -102,11 +111,14 @@ def choose_encoding(path: Path, encoding: str | None, name: str = "") -> str:
 def _utf8_or_cp949(name: str, sample: bytes) -> str:
     as_utf8 = sample.decode("utf-8", "replace")
     broken = as_utf8.count("\ufffd") - sample.count("\ufffd".encode())
-    if broken <= 0.5 * sum(not character.isascii() for character in as_utf8):
+    # CP949 bytes often pass for two-byte UTF-8 by chance, but seldom for the three bytes of Hangul.
+    if broken <= sum("\u0800" <= character < "\ufffd" for character in as_utf8):
         return "utf-8"
     # Chinese and Western bytes also decode as CP949, but into Hanja and into syllables that Korean hardly uses.
     letters = [c for c in sample.decode("cp949", "replace") if not c.isascii() and (c.isalpha() or c == "\ufffd")]
     common = sum("가" <= c <= "힣" and len(c.encode("euc-kr")) == 2 for c in letters)
     if common >= 0.8 * len(letters):
         return "cp949"
+    if broken <= _FEW_STRAY_BYTES:  # their records will be refused one by one
+        return "utf-8"
     raise DocumentError(f"{name}: not Korean text in UTF-8, CP949 or UTF-16; name its encoding with --encoding.")

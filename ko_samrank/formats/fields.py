@@ -71,7 +71,7 @@ class Fields:
 
 
 def _find(table: Table, kind: str, given: str | None, named: set[str]) -> str | None:
-    if given == "" and kind != "text":
+    if given == "":
         return None
     if given in table.columns:
         return given

@@ -25,3 +25,4 @@ class Table:
     columns: list[str]
     records: Callable[[], Iterator[Record]]
     types: Mapping[str, Any] = field(default_factory=dict)
+    note: str = ""  # what was passed over, for the user to see
