@@ -2,7 +2,9 @@ import os
 from pathlib import Path
 
 import pytest
+from files import save
 from helpers import LABELLED, save_tiny_model
+from jobs import analyzed, archive
 
 from ko_samrank import Extractor, read_documents
 from ko_samrank.analyzers import resolve_analyzer
@@ -64,3 +66,14 @@ def cli(capsys):
         return status, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture
+def job(cli, tiny_model, labelled, tmp_path, monkeypatch):
+    """The arguments of a `tag` job over 150 records, less its output; `unbroken.jsonl` is its result."""
+    monkeypatch.setenv("JOB_FOLDER", str(tmp_path))
+    source = save(archive(labelled, 150), tmp_path / "in.jsonl")
+    arguments = ["tag", source, "--model", tiny_model, "--analyzer", "jobs:Saboteur", "--precision", "float32"]
+    assert cli(*arguments, "-o", tmp_path / "unbroken.jsonl")[0] == 0
+    analyzed(tmp_path)
+    return arguments

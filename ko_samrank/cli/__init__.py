@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from ko_samrank.cli import evaluate, extract, search
+from ko_samrank.cli import evaluate, extract, search, tag
 from ko_samrank.errors import KoSamrankError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(extract.extract)
+app.command()(tag.tag)
 app.command()(search.search)
 app.command()(evaluate.evaluate)
 

@@ -1,0 +1,1 @@
+"""The resumable tagging job, over anything that has extract_many."""

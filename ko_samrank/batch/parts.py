@@ -1,0 +1,48 @@
+"""The unit of work: a few records, tagged together and saved together."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ko_samrank.documents import Document, SupportsExtractMany
+from ko_samrank.errors import DocumentError, first_line
+from ko_samrank.formats.fields import Fields
+from ko_samrank.formats.records import Record
+
+
+class Part(NamedTuple):
+    number: int
+    documents: Sequence[Document]
+
+
+class Tagged(NamedTuple):
+    phrases: list[dict[str, Any]]
+    error: str = ""
+
+
+# Gives each part's number and results, in any order.
+Runner = Callable[[Iterable[Part]], Iterator[tuple[int, list[Tagged]]]]
+
+
+def document_or_fault(record: Record, fields: Fields) -> tuple[Document, str]:
+    """A faulty record holds its place among the others as an empty document."""
+    try:
+        return fields.document(record), ""
+    except DocumentError as error:
+        return Document(""), str(error)
+
+
+def tag_documents(
+    extractor: SupportsExtractMany, documents: Sequence[Document], options: Mapping[str, Any]
+) -> list[Tagged]:
+    """A document that makes the extractor fail gets an error of its own, and costs the others nothing."""
+    try:
+        results = extractor.extract_many(documents, **options)
+        return [Tagged([phrase.to_dict() for phrase in phrases]) for phrases in results]
+    except Exception as error:  # an analyzer or a device can raise anything
+        if len(documents) == 1:
+            return [Tagged([], f"extraction failed ({type(error).__name__}: {first_line(error)}).")]
+    return [tagged for document in documents for tagged in tag_documents(extractor, [document], options)]
+
+
+def in_process(extractor: SupportsExtractMany, options: Mapping[str, Any]) -> Runner:
+    return lambda parts: ((part.number, tag_documents(extractor, part.documents, options)) for part in parts)

@@ -1,0 +1,133 @@
+"""ko-samrank tag"""
+
+import hashlib
+import json
+import sys
+from collections.abc import Mapping
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Exit, Option
+
+from ko_samrank.batch.job import Job, Summary
+from ko_samrank.batch.layout import Layout
+from ko_samrank.batch.parts import Runner, in_process
+from ko_samrank.cli import options
+from ko_samrank.errors import KoSamrankError, OptionError, check_count
+from ko_samrank.extractor import Extractor, check_list_options
+from ko_samrank.formats.atomic import check_outputs
+from ko_samrank.formats.fields import Fields
+from ko_samrank.formats.reading import Inputs
+from ko_samrank.formats.standard_input import is_stream
+from ko_samrank.formats.writing import output_format
+
+_RESUME_ADVICE = "The finished parts are saved: run the same command with --resume."
+
+
+def tag(
+    inputs: Annotated[list[str], Argument(help="Files, folders, or - for standard input.")],
+    output: Annotated[Path, Option("--output", "-o", help="A .jsonl, .csv, .xlsx or .parquet file.")],
+    output_field: Annotated[str, Option(help="The field for the phrases.")] = "keyphrases",
+    keep_fields: Annotated[str | None, Option(help="Copy only these fields, such as id,title.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with a job that was stopped.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Start again, and replace the output.")] = False,
+    workers: Annotated[int | None, Option(help="How many processes, or Ray actors, run the model.")] = None,
+    ray: Annotated[str | None, Option(help="Run on Ray: local, or a cluster's address.")] = None,
+    top_k: options.TopK = 10,
+    min_score: options.MinScore = 0.0,
+    diversity: options.Diversity = None,
+    profile: options.Profile = None,
+    model: options.Model = None,
+    analyzer: options.AnalyzerName = None,
+    heads: options.Heads = None,
+    stopwords: options.Stopwords = None,
+    user_words: options.UserWords = None,
+    device: options.Device = "auto",
+    precision: options.Precision = "auto",
+    text_field: options.TextField = None,
+    title_field: options.TitleField = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Write every record of the input back with its keyphrases."""
+    check_list_options(top_k, min_score, diversity)
+    if workers is not None:
+        check_count("workers", workers)
+    kept = None if keep_fields is None else [name.strip() for name in keep_fields.split(",") if name.strip()]
+    layout = Layout(output_format(output), output_field, kept)
+    if top_k > layout.format.most_phrases:
+        raise OptionError(f"A cell of {output} holds {layout.format.most_phrases} phrases: lower --top-k.")
+    check_outputs([output], [*map(Path, inputs), *filter(None, [stopwords, user_words])])
+    list_options = {"top_k": top_k, "min_score": min_score, "diversity": diversity}
+
+    with Job(output, layout, resume=resume, overwrite=overwrite, from_stream=any(map(is_stream, inputs))) as job:
+        source = Inputs(inputs, Fields(text_field, title_field), encoding, with_labels=False)
+        for note in filter(None, (table.note for table in source.tables)):
+            print(note, file=sys.stderr)
+        if precision == "auto":
+            precision = job.earlier_settings.get("precision", precision)
+        made_with = options.extractor_options(profile, model, analyzer, stopwords, user_words, device, precision, heads)
+        try:
+            summary = job.run(source, partial(_start, made_with, list_options, workers, ray))
+        except KeyboardInterrupt:
+            print("Stopped.", _RESUME_ADVICE if job.can_resume else "", file=sys.stderr)
+            raise
+        except KoSamrankError as error:
+            if job.can_resume and job.is_under_way:
+                raise KoSamrankError(f"{error} {_RESUME_ADVICE}") from error
+            raise
+    _report(summary, output, layout)
+
+
+def _start(
+    made_with: Mapping[str, Any], list_options: Mapping[str, Any], workers: int | None, ray: str | None
+) -> tuple[dict[str, Any], Runner]:
+    extractor = Extractor(**made_with)
+    settings = {name.replace("_", "-"): value for name, value in list_options.items()} | _settings_of(extractor)
+    factory = partial(
+        Extractor,
+        extractor.profile,
+        analyzer=made_with["analyzer"],
+        device=made_with["device"],
+        precision=extractor.precision,
+    )
+    if ray is not None:
+        from ko_samrank.integrations.ray_job import on_ray
+
+        return settings, on_ray(factory, list_options, ray, workers, use_gpus=made_with["device"] != "cpu")
+    if workers and workers > 1:
+        from ko_samrank.batch.workers import in_workers
+
+        return settings, in_workers(factory, list_options, workers)
+    return settings, in_process(extractor, list_options)
+
+
+def _settings_of(extractor: Extractor) -> dict[str, Any]:
+    """By content, so that a model or a profile may be moved between a job's runs."""
+    from ko_samrank.profile_format import profile_content
+
+    content = profile_content(extractor.profile)
+
+    def digest(*names: str) -> str:
+        return hashlib.sha256(json.dumps([content[name] for name in names], sort_keys=True).encode()).hexdigest()
+
+    return {
+        "model": content["fingerprint"],
+        "analyzer": content["analyzer"],
+        "profile": digest("scorer", "window", "diversity"),
+        "stopwords": digest("stopwords"),
+        "user-words": digest("user_words"),
+        "precision": extractor.precision,
+    }
+
+
+def _report(summary: Summary, output: Path, layout: Layout) -> None:
+    for error in summary.first_errors:
+        print(error, file=sys.stderr)
+    failed = f"{summary.failed:,} failed" + (f" (see {layout.error_field})" if summary.failed else "")
+    print(
+        f"{output} has {summary.records:,} records: {failed}, {summary.without_phrases:,} had no phrases.",
+        file=sys.stderr,
+    )
+    if summary.failed:
+        raise Exit(1)
