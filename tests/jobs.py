@@ -30,6 +30,7 @@ class Saboteur:
             (folder / "sabotaged").touch()
             if os.environ["SABOTAGE"] == "kill":
                 os.kill(os.getpid(), signal.SIGKILL)
+            signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell has it ignored
             os.killpg(0, signal.SIGINT)
         return self._mecab.analyze(text)
 

@@ -21,8 +21,8 @@ _loading = threading.RLock()
 def quiet_loading() -> Iterator[None]:
     """Hide transformers' reports for the time of a load. A download still shows its progress."""
 
-    def hide_bar(factory: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        return factory(*args, **kwargs | {"disable": True})
+    def hide_bar(_factory: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        return logging.EmptyTqdm(*args, **kwargs)
 
     with _loading:
         levels = logging.get_verbosity(), hub_logging.get_verbosity()
