@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from common import MINILM, XLMR, points
+from common import MINILM, XLMR
 from stored import blank_profile, parser_with_cache, samples_of
 
 import ko_samrank
@@ -15,31 +15,34 @@ from ko_samrank.readings import KINDS
 from ko_samrank.scoring.features import reading_name
 from ko_samrank.scoring.portable import BANDS, band_heads
 from ko_samrank.scoring.selection import RANKER_DIVERSITY
-from ko_samrank.tuning.cross_validation import cross_validate
 from ko_samrank.tuning.ranker_learner import FINAL_NEGATIVES, RankerLearner
 from ko_samrank.tuning.settings import Setting
 
 PAPERS, NEWS = "ko_papers_dev", "ko_news_dev"
-DOMAINS = {"general": (PAPERS, NEWS), "papers": (PAPERS,), "news": (NEWS,)}
+# How much each file counts. With so few documents, a little of the other domain helps.
+DOMAINS = {"general": {PAPERS: 1, NEWS: 1}, "papers": {PAPERS: 1.3, NEWS: 0.35}, "news": {PAPERS: 0.35, NEWS: 1.3}}
 CREDITS = {
     PAPERS: "Korean abstracts of AcademicMKP (Gao et al. 2022), with their authors' keywords; CDLA-Permissive-2.0",
     NEWS: "Korean Wikinews (CC BY 2.5) and korea.kr press releases, model-labelled",
 }
-# In cross-validation the last three layers add nothing that would pay for a third more time.
-DEPTHS = (6, 8, 9)
+# In cross-validation the last three layers add about half a point, for a third more time.
+DEPTH = 9
 # Pooled readings vary less than a single head's; this factor sets their penalty to about 10.
 POOLED_SCALE = 4.5
 
 
 def build_profile(arguments, name):
-    samples = [sample for file in DOMAINS[name] for sample in samples_of(arguments, file)]
-    settings = [Setting("ranker", depth, 12 * depth, penalty=1.0) for depth in DEPTHS]
-    outcome = cross_validate(samples, settings, prior=None, trial_negatives=FINAL_NEGATIVES)
-    held_out = [s.f1(s.scores(fit), RANKER_DIVERSITY) for s, fit in zip(samples, outcome.held_out, strict=True)]
-    print(f"{name}: {outcome.chosen}; held-out F1@5 {points(held_out)}")
-    fitted_on = {"documents": len(samples), "data": {file: CREDITS[file] for file in DOMAINS[name]}}
+    samples = [
+        replace(sample, importance=importance)
+        for file, importance in DOMAINS[name].items()
+        for sample in samples_of(arguments, file)
+    ]
+    setting = Setting("ranker", DEPTH, 12 * DEPTH, penalty=1.0)
+    ranker = RankerLearner(samples, None, negatives=FINAL_NEGATIVES).fit(setting)
+    print(f"{name}: {setting}")
+    fitted_on = {"documents": len(samples), "data": CREDITS, "importance": DOMAINS[name]}
     profile = blank_profile(AttentionModel(XLMR))
-    profile = replace(profile, scorer=outcome.scorer, diversity=RANKER_DIVERSITY, fitted_on=fitted_on)
+    profile = replace(profile, scorer=ranker, diversity=RANKER_DIVERSITY, fitted_on=fitted_on)
     profile.save(arguments.output / "profiles" / f"{name}.json")
 
 

@@ -37,6 +37,10 @@ _FOLLOWER = regex.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in
 _OPENING_QUOTES, _CLOSING_QUOTES = frozenset("'\"‘“「『<〈《"), frozenset("'\"’”」』>〉》")
 _SENTENCE_END = regex.compile(r"[.!?](?<!\d\.)\s|\n")
 _LATIN = regex.compile(r"\p{Latin}")
+_STUDY_WORDING = regex.compile(r"본 ?(?:논문|연구|고)|제안[하한된]|실험|(?:분석|검증|확인|제시)하였")
+_REPORT_WORDING = regex.compile(r"(?:밝혔|[했됐졌났왔렸]|예정이|계획이)다")
+# A smaller column is a more strongly penalised one.
+_STYLE_SCALE = 0.55
 
 
 def surface_features(found: Candidates) -> Floats:
@@ -54,7 +58,16 @@ def surface_names() -> tuple[str, ...]:
 
 def _columns(found: Candidates) -> Columns:
     view = _View(found)
-    return _frequency(view) | _position(view) | _shape(view) | _nesting(view) | _parts(view) | _context(view)
+    plain = _frequency(view) | _position(view) | _shape(view) | _nesting(view) | _parts(view) | _context(view)
+    # Papers are tagged with long terms and news with names, so each feature may weigh differently by style.
+    style = _STYLE_SCALE * _academic_style(found.page.text)
+    return plain | {f"{name}*academic": style * (column - column.mean()) for name, column in plain.items()}
+
+
+def _academic_style(text: str) -> float:
+    """From -1 for a text that reports events to 1 for one that presents a study."""
+    studies, reports = len(_STUDY_WORDING.findall(text)), len(_REPORT_WORDING.findall(text))
+    return (studies - reports) / (studies + reports + 1)
 
 
 class _View:

@@ -41,12 +41,11 @@ def cross_validate(
     settings: Sequence[Setting],
     prior: Ranker | None,
     advance: Callable[[int], None] = lambda _: None,
-    trial_negatives: int = TRIAL_NEGATIVES,
 ) -> Outcome:
     folds = np.random.default_rng(0).permutation(len(samples)) % FOLDS
     head_f1 = single_head_f1(samples)
 
-    def fit(training: Bools, wanted: Sequence[Setting], negatives: int = trial_negatives) -> list[Scorer]:
+    def fit(training: Bools, wanted: Sequence[Setting], negatives: int = TRIAL_NEGATIVES) -> list[Scorer]:
         chosen = pick(samples, training)
         ensembles = EnsembleLearner(chosen, head_f1[training])
         needs_ranker = any(setting.scorer == "ranker" for setting in wanted)

@@ -117,4 +117,5 @@ def _training_rows(samples: Sequence[Sample], words: Sequence[str], prior: Ranke
             columns += [column_of[word] for word in features.words[row] if word in column_of]
             row_ends.append(len(columns))
     indicators = sparse.csr_array((np.ones(len(columns)), columns, row_ends), shape=(len(row_ends) - 1, len(words)))
-    return Rows(np.concatenate(dense), indicators, targets[is_kept].astype(np.float64), 1 / chances[is_kept])
+    importance = np.repeat([sample.importance for sample in samples], list(map(len, kept))) / chances[is_kept]
+    return Rows(np.concatenate(dense), indicators, targets[is_kept].astype(np.float64), importance)

@@ -29,6 +29,7 @@ class Sample:
     is_label: Bools
     samrank: Readings
     features: Features
+    importance: float = 1.0
 
     @classmethod
     def of(cls, document: Document, found: Candidates, readings: Readings) -> "Sample":
