@@ -45,6 +45,7 @@ def test_standard_input_is_known_by_its_content(tmp_path, monkeypatch, name):
     "content",
     [
         "제목;본문\r\n가, 나;다, 라\r\n",
+        '제목, 본문\n"가, 나", "다, 라"\n',
         "제목|본문\r가, 나|다, 라",
         'TITLE , Content\n\n,\n"가, 나","다, 라"\n,,,\n',
         '기사 목록,,\n2026년 1월,,\n\n제목,내용,\n"가, 나","다, 라",\n',
@@ -117,6 +118,8 @@ def test_a_folder_of_pages(tmp_path):
         ("a.csv", "text\n" + "반도체 수출".encode("cp949").decode("utf-8", "replace"), "garbled"),
         ("a.jsonl", '{"text": "가"}\n\n{"text": \n', r"a\.jsonl:3: not valid JSON"),
         ("a.jsonl", '{"text": "가"}\n{"other": 1}\n', "jsonl:2: the field 'text' is missing"),
+        ("a.csv", "id,text\n1,가\n합계\n", r"a\.csv:3: the row ends before its text"),
+        ("a.json", '// note\n[\n{\n"text": "가"\n}\n]', r"a\.json:1: not valid JSON"),
         ("a.jsonl", '{"text": ["가"]}\n', "holds a list"),
         ("a.json", '[\n{"text": "가"},\n{"text": "나"}', r"a\.json:3: .*not closed"),
         ("a.jsonl.gz", gzip.compress(json.dumps({"text": "가"}).encode())[:-9], "cannot be read"),

@@ -62,7 +62,7 @@ def tag(
 
     with Job(output, layout, resume=resume, overwrite=overwrite, from_stream=any(map(is_stream, inputs))) as job:
         source = Inputs(inputs, Fields(text_field, title_field), encoding, with_labels=False)
-        for note in filter(None, (table.note for table in source.tables)):
+        for note in source.notes:
             print(note, file=sys.stderr)
         if precision == "auto":
             precision = job.earlier_settings.get("precision", precision)

@@ -3,7 +3,6 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -38,28 +37,37 @@ def read_csv(path: Path, name: str, encoding: str | None, fields: Fields, *, sep
         return Table(name, [], lambda: iter(()))
     separator = max(headers, key=lambda candidate: header_rank(headers[candidate].cells, fields))
     header = headers[separator]
+    if len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:]):
+        separator += " "
+        header = header._replace(cells=[cell.strip(' "') for cell in header.cells])
     columns = column_names([without_marks(cell) for cell in header.cells])
-    return Table(name, columns, partial(_records, path, name, encoding, separator, header, columns))
+    text_column = next((index for index, column in enumerate(columns) if fields.names_text(column)), 0)
+
+    def records() -> Iterator[Record]:
+        with open_text(path, encoding) as file:
+            for row in _rows(file, separator):
+                if row.line > header.line and row.cells != header.cells:  # exports that were joined repeat their header
+                    fault = decoding_fault("".join(row.cells), encoding)
+                    fault = fault or _shape_fault(row, len(header.cells), text_column, separator[0])
+                    cells = [without_marks(cell) for cell in row.cells]
+                    yield grid_record(columns, cells, f"{name}:{row.line}", empty="", fault=fault)
+
+    return Table(name, columns, records)
 
 
-def _records(
-    path: Path, name: str, encoding: str, separator: str, header: _Row, columns: list[str]
-) -> Iterator[Record]:
-    with open_text(path, encoding) as file:
-        for line, cells, has_stray_quote in _rows(file, separator):
-            if line <= header.line or cells == header.cells:  # exports that were joined repeat their header
-                continue
-            fault = decoding_fault("".join(cells), encoding)
-            if has_stray_quote and (len(cells) != len(header.cells) or "".join(cells).count('"') % 2):
-                fault = "a quote is not closed; double the quotes inside a cell"
-            elif filled(cells[len(header.cells) :]):
-                fault = f"{len(cells)} cells under {len(header.cells)} columns; quote the cells that hold {separator!r}"
-            yield grid_record(columns, [without_marks(cell) for cell in cells], f"{name}:{line}", empty="", fault=fault)
+def _shape_fault(row: _Row, width: int, text_column: int, separator: str) -> str:
+    if row.has_stray_quote and (len(row.cells) != width or "".join(row.cells).count('"') % 2):
+        return "a quote is not closed; double the quotes inside a cell"
+    if filled(row.cells[width:]):
+        return f"{len(row.cells)} cells under {width} columns; quote the cells that hold {separator!r}"
+    if len(row.cells) <= text_column:
+        return "the row ends before its text; quote the cells that hold line breaks"
+    return ""
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
     """Rows that hold something. A stray quote spoils its own line only: the lines that it swallowed are read again."""
-    source = iter(lines)
+    source, is_spaced = iter(lines), separator.endswith(" ")
     again: deque[str] = deque()
     taken: list[str] = []
 
@@ -72,7 +80,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[_Row]:
     while True:
         has_stray_quote = False
         try:
-            cells = next(csv.reader(feed(), delimiter=separator, strict=True), None)
+            cells = next(csv.reader(feed(), delimiter=separator[0], skipinitialspace=is_spaced, strict=True), None)
         except csv.Error:
             has_stray_quote = True
             again.extendleft(reversed(taken[1:]))

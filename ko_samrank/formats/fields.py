@@ -35,6 +35,8 @@ class Fields:
 
     def resolve(self, table: Table, *, with_labels: bool) -> "Fields":
         named = {_folded(name) for name in (self.text, self.title, self.label) if name}
+        if not table.columns and (first := next(table.records(), None)) and first.fault:
+            raise KoSamrankError(f"{table.name} has no readable record. {first.place}: {first.fault}.")
         text = _find(table, "text", self.text, named)
         if text is None:
             raise KoSamrankError(f"{table.name} has no text column{_among(table.columns)}: name it with --text-field.")

@@ -38,6 +38,9 @@ class Inputs:
             if table.columns or any(table.records())
         ]
 
+        self.notes = [table.note for table in self.tables if table.note]
+        self.notes += [f"{table.name} has no records." for table in self.tables if not any(table.records())]
+
     def records(self) -> Iterator[tuple[Record, Fields]]:
         return ((record, fields) for table, fields in self._sources for record in table.records())
 

@@ -28,7 +28,8 @@ def render_report(result: SearchResult) -> str:
     low, high = min(result.head_f1.values()), max(result.head_f1.values())
     layers: dict[int, list[tuple[int, float, float]]] = {}
     for (layer, head), f1 in result.head_f1.items():
-        layers.setdefault(layer, []).append((head, f1, (f1 - low) / max(high - low, 1e-9)))
+        # Most heads lie near the best, so the cube spends the colours there.
+        layers.setdefault(layer, []).append((head, f1, ((f1 - low) / max(high - low, 1e-9)) ** 3))
     page = environment.get_template("search_report.html").render(
         result=result,
         layers=layers,
