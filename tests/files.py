@@ -29,7 +29,7 @@ def save(records, path, encoding="utf-8"):
             writer = csv.DictWriter(text, columns, delimiter="\t" if suffix == ".tsv" else ",")
             writer.writeheader()
             writer.writerows(records)
-        data = text.getvalue().encode(encoding)
+        data = text.getvalue().encode(encoding, "backslashreplace")
         path.write_bytes(gzip.compress(data) if path.suffix == ".gz" else data)
     return path
 

@@ -46,6 +46,8 @@ def test_standard_input_is_known_by_its_content(tmp_path, monkeypatch, name):
     [
         "제목;본문\r\n가, 나;다, 라\r\n",
         '제목, 본문\n"가, 나", "다, 라"\n',
+        '검색범위,본문,\n번호,제목,본문\n1,"가, 나","다, 라"\n',
+        '작성일,2026\n제목,본문\n"가, 나","다, 라"\n',
         "제목|본문\r가, 나|다, 라",
         'TITLE , Content\n\n,\n"가, 나","다, 라"\n,,,\n',
         '기사 목록,,\n2026년 1월,,\n\n제목,내용,\n"가, 나","다, 라",\n',
@@ -64,6 +66,15 @@ def test_a_tsv_cell_may_begin_with_a_quotation(tmp_path):
 def test_very_long_cells(tmp_path, name):
     texts = ["가, 나\n" * 100_000, "다"]
     assert [d.text for d in read_documents(save([{"text": text} for text in texts], tmp_path / name))] == texts
+
+
+def test_quotation_marks_do_not_join_the_rows_of_a_tsv_file(tmp_path):
+    documents = read(tmp_path, "a.tsv", 'id\ttext\n1\t"수출\n2\t시장\n3\t모니터 27"\n')
+    assert [document.text for document in documents] == ['"수출', "시장", '모니터 27"']
+
+
+def test_an_unclosed_tag_does_not_hide_the_page(tmp_path):
+    assert read(tmp_path, "a.html", "<script>x()</script><nav>홈<p>반도체</p>") == [Document("홈\n반도체")]
 
 
 def test_cp949_after_a_long_stretch_of_ascii(tmp_path):
@@ -107,6 +118,9 @@ def test_a_folder_of_pages(tmp_path):
     ("name", "content", "message"),
     [
         ("a.csv", "번호,기사\n1,가\n", "no text column among '번호', '기사': name it with --text-field"),
+        ("a.csv", "id,type,article\n1,photo,가\n2,text,나\n", "no text column among 'id', 'type', 'article'"),
+        ("a.csv", '"id","text"\n"1","그는 "수출" 이라 했다"\n', r"a\.csv:2: a quote"),
+        ("a.csv", "text\n" + "반도체 수출이 늘었다".encode().decode("cp949", "replace"), "garbled"),
         ("a.csv", "text,본문\n가,나\n", r"more than one text column \(text, 본문\).*--text-field"),
         ("a.csv", "text,tags,keywords\n가,나,다\n", "more than one label column.*--label-field"),
         ("a.csv", "id,text\n1,가\n2,나,다\n", r"a\.csv:3: 3 cells under 2 columns"),

@@ -1,6 +1,7 @@
 import datetime
 import json
 from decimal import Decimal
+from pathlib import Path
 
 import openpyxl
 import pyarrow as pa
@@ -65,9 +66,15 @@ def test_a_stray_quote_costs_one_row(tag, tmp_path):
 
 class Fussy:
     name = "fussy"
+    is_broken = False
 
     def analyze(self, text):
-        if "독" in text:
+        if "고장" in text:
+            self.is_broken = True
+        if "추가" in text:
+            with Path("in.jsonl").open("a") as file:
+                file.write('{"text": "late"}\n')
+        if "독" in text or self.is_broken:
             raise RuntimeError("cannot take it")
         return []
 
@@ -77,6 +84,22 @@ def test_a_document_that_breaks_the_analyzer_costs_one_row(tag, tmp_path):
     assert tag(source, "-o", tmp_path / "out.jsonl", "--analyzer", "test_tag:Fussy")[0] == 1
     errors = [row.get("keyphrases_error") for row in load(tmp_path / "out.jsonl")]
     assert errors == [None, f"{source}:2: extraction failed (RuntimeError: cannot take it).", None]
+
+
+def test_an_extractor_that_fails_on_everything_stops_the_job(tag, tmp_path):
+    source = save([{"text": "고장"}, {"text": "물"}], tmp_path / "in.jsonl")
+    status, _, err = tag(source, "-o", tmp_path / "out.jsonl", "--analyzer", "test_tag:Fussy")
+    assert (status, (tmp_path / "out.jsonl").exists()) == (2, False)
+    assert "fails on any text" in err
+    assert "--resume" in err
+
+
+def test_records_that_are_added_during_the_job_are_reported(tag, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source = save([{"text": "추가"}] + [{"text": "물"}] * 40, tmp_path / "in.jsonl")
+    status, _, err = tag(source, "-o", "out.jsonl", "--analyzer", "test_tag:Fussy")
+    assert (status, len(load(tmp_path / "out.jsonl"))) == (1, 41)
+    assert "1 records joined the input" in err
 
 
 def test_a_folders_output_carries_the_text_that_the_spans_index(tag, tmp_path):
@@ -128,11 +151,12 @@ def test_parquet_keeps_its_types(tag, tmp_path):
 
 
 def test_json_that_fits_no_parquet_type_becomes_text(tag, tmp_path):
-    first = {"text": "", "id": 1, "meta": {"a": 1}, "empty": {}, "big": 2**60 + 1}
+    first = {"text": "", "id": 1, "meta": {"a": 1}, "empty": {}, "big": 2**60 + 1, "\ud83d": [1.5, True]}
     last = {"text": "", "id": "x", "meta": {"b": "c"}, "late": True, "big": 0.5}
     tag(save([first] * 1000 + [last], tmp_path / "in.jsonl"), "-o", tmp_path / "out.parquet")
     rows = load(tmp_path / "out.parquet")
     assert rows[0].items() >= {"id": "1", "empty": "{}", "big": str(2**60 + 1), "late": None}.items()
+    assert rows[0]["\\ud83d"] == "[1.5, true]"
     assert (rows[0]["meta"], rows[-1]["meta"], rows[-1]["late"]) == ({"a": 1, "b": None}, {"a": None, "b": "c"}, True)
 
 

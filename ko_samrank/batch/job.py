@@ -6,17 +6,18 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from ko_samrank.batch.layout import InputDigest, Layout, survey
+from ko_samrank.batch.layout import InputDigest, Layout, Survey, survey
 from ko_samrank.batch.parts import Part, Runner, Tagged, document_or_fault
 from ko_samrank.batch.state import FORMAT_VERSION, State, check_version
 from ko_samrank.errors import KoSamrankError, OptionError
 from ko_samrank.formats.atomic import replacing, write_text
-from ko_samrank.formats.fields import Fields
 from ko_samrank.formats.reading import Inputs
 from ko_samrank.formats.records import Record, Table
 from ko_samrank.progress import progress_bar
+
+T = TypeVar("T")
 
 _PART_RECORDS = 32
 _ERRORS_SHOWN = 5
@@ -27,6 +28,7 @@ class Summary:
     records: int = 0
     failed: int = 0
     without_phrases: int = 0
+    added_later: int = 0
     first_errors: list[str] = field(default_factory=list)
 
     def add(self, tagged: Tagged) -> None:
@@ -125,7 +127,7 @@ class Job:
 
         self.is_under_way = True
         self._tag(inputs, runner, header["part_records"], found.records)
-        summary = self._write(inputs, header, found.columns)
+        summary = self._write(inputs, header, found)
         receipt = {"summary": vars(summary), "output_bytes": self._output.stat().st_size}
         write_text(self._receipt, json.dumps(header | receipt))
         self._keeps_state = False
@@ -138,7 +140,7 @@ class Job:
             return
         parts = (
             Part(number, [document_or_fault(*item)[0] for item in items])
-            for number, items in _in_parts(inputs, size)
+            for number, items in _in_parts(islice(inputs.records(), total), size)
             if number not in finished
         )
         with progress_bar("Tagging", total, done=done) as advance:
@@ -146,13 +148,14 @@ class Job:
                 self._state.save(number, results)
                 advance(len(results))
 
-    def _write(self, inputs: Inputs, header: Mapping[str, Any], columns: list[str]) -> Summary:
+    def _write(self, inputs: Inputs, header: Mapping[str, Any], found: Survey) -> Summary:
         summary = Summary()
 
         def rows() -> Iterator[Record]:
             nonlocal summary
             summary, digest = Summary(), InputDigest()  # a writer may go through the rows more than once
-            for number, items in _in_parts(inputs, header["part_records"]):
+            records = inputs.records()
+            for number, items in _in_parts(islice(records, found.records), header["part_records"]):
                 for (record, fields), (phrases, error) in zip(items, self._state.results(number), strict=False):
                     digest.add(record, fields)
                     tagged = Tagged(
@@ -163,13 +166,13 @@ class Job:
             if str(digest) != header["input"]:
                 self._keeps_state = False  # there is no telling which results belong to which version
                 raise KoSamrankError("The input changed while the job ran: run it again on a file that stays as it is.")
+            summary.added_later = sum(1 for _ in records)
 
-        table = Table(str(self._output), columns, rows, self._layout.stated_types(inputs))
+        table = Table(str(self._output), found.columns, rows, self._layout.stated_types(inputs))
         with replacing(self._output, scratch=self._output.with_name(f"{self._output.name}.unfinished-rows")) as path:
             self._layout.format.write(path, table)
         return summary
 
 
-def _in_parts(inputs: Inputs, size: int) -> Iterator[tuple[int, list[tuple[Record, Fields]]]]:
-    records = inputs.records()
+def _in_parts(records: Iterator[T], size: int) -> Iterator[tuple[int, list[T]]]:
     return enumerate(iter(lambda: list(islice(records, size)), []))

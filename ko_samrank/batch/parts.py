@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ko_samrank.documents import Document, SupportsExtractMany
-from ko_samrank.errors import DocumentError, first_line
+from ko_samrank.errors import DocumentError, KoSamrankError, first_line
 from ko_samrank.formats.fields import Fields
 from ko_samrank.formats.records import Record
 
@@ -40,8 +40,20 @@ def tag_documents(
         return [Tagged([phrase.to_dict() for phrase in phrases]) for phrases in results]
     except Exception as error:  # an analyzer or a device can raise anything
         if len(documents) == 1:
+            _check_still_works(extractor, options)
             return [Tagged([], f"extraction failed ({type(error).__name__}: {first_line(error)}).")]
     return [tagged for document in documents for tagged in tag_documents(extractor, [document], options)]
+
+
+def _check_still_works(extractor: SupportsExtractMany, options: Mapping[str, Any]) -> None:
+    """A lost GPU fails every document alike. That must stop the job, not be saved as each record's own fault."""
+    try:
+        list(extractor.extract_many([Document("한국어 문서")], **options))
+    except Exception as error:
+        raise KoSamrankError(
+            f"Extraction fails on any text ({type(error).__name__}: {first_line(error)}): "
+            "check the device and the analyzer."
+        ) from error
 
 
 def in_process(extractor: SupportsExtractMany, options: Mapping[str, Any]) -> Runner:

@@ -129,5 +129,9 @@ def _report(summary: Summary, output: Path, layout: Layout) -> None:
         f"{output} has {summary.records:,} records: {failed}, {summary.without_phrases:,} had no phrases.",
         file=sys.stderr,
     )
-    if summary.failed:
+    if summary.added_later:
+        print(
+            f"{summary.added_later:,} records joined the input after the job began, and are left out.", file=sys.stderr
+        )
+    if summary.failed or summary.added_later:
         raise Exit(1)

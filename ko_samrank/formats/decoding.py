@@ -73,6 +73,10 @@ def without_marks(text: str) -> str:
 
 def is_garbled(text: str) -> bool:
     """Whether a text is mostly the debris of a wrong decoding. An article may quote a little of it."""
+    # UTF-8 read as CP949 is full of syllables that Korean does not use; EUC-KR spells each out after a filler.
+    unused_syllables = text.encode("euc-kr", "ignore").count(b"\xa4\xd4")
+    if unused_syllables >= max(3, 0.15 * len(text)):
+        return True
     return sum(len(match[0]) for match in _MOJIBAKE.finditer(text)) > 0.1 * len(text)
 
 

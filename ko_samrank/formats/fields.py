@@ -22,6 +22,10 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).strip().casefold()
 
 
+def names_title(cell: Any) -> bool:
+    return isinstance(cell, str) and _folded(cell) in _COMMON_NAMES["title"]
+
+
 @dataclass(frozen=True)
 class Fields:
     """Column names. As a request, None means "find it"; once resolved, it means that there is none."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ko_samrank.formats.fields import Fields
+from ko_samrank.formats.fields import Fields, names_title
 from ko_samrank.formats.records import Record
 
 ROWS_TO_SEARCH = 30
@@ -18,18 +18,25 @@ def filled(cells: Iterable[Any]) -> int:
 
 
 def header_rank(cells: Sequence[Any], fields: Fields) -> tuple[bool, int]:
-    """The first row with the highest rank is the header. A title above it names no text column, and is narrower."""
+    """Whether the row names the text column, and how wide it is."""
     return any(isinstance(cell, str) and fields.names_text(cell) for cell in cells), filled(cells)
 
 
 def find_header(rows: Sequence[Sequence[Any]], fields: Fields) -> int:
-    ranks = [header_rank(cells, fields) for cells in rows]
-    if not any(names_text for names_text, _ in ranks):
-        return ranks.index(max(ranks))
-    first = next(index for index, (names_text, _) in enumerate(ranks) if names_text)
-    # A sheet may be titled 본문, above a header that has that column too.
-    is_title = ranks[first][1] == 1 and max(ranks)[1] > 1
-    return ranks.index(max(ranks)) if is_title else first
+    """A header is wider than the titles above it. A later row that is no wider is data, even if a cell says "text"."""
+    widest_above = 0
+    found = None
+    for index, cells in enumerate(rows):
+        names_text, width = header_rank(cells, fields)
+        is_unmistakable = width == 1 or fields.text is not None or any(map(names_title, cells))
+        if names_text and (width > widest_above or (found is None and is_unmistakable and width == widest_above)):
+            found = index
+        widest_above = max(widest_above, width)
+    return [filled(cells) for cells in rows].index(widest_above) if found is None else found
+
+
+def note_on_skipped(name: str, rows_above: int) -> str:
+    return f"{name}: {rows_above} rows above the header were not read." if rows_above else ""
 
 
 def column_names(header: Sequence[Any]) -> list[str]:

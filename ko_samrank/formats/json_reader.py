@@ -25,7 +25,7 @@ def read_json(path: Path, name: str, encoding: str | None) -> Table:
     encoding = choose_encoding(path, encoding, name)
     with open_text(path, encoding) as file:
         head = file.read(_BLOCK).lstrip()
-    is_spread_out = re.match(r"\[\s*(?:\{|\]\s*$)|\{[ \t]*[\r\n]\s*\"", head)
+    is_spread_out = re.match(r"\[\s*(?:\{|null\b|\]\s*$)|\{[ \t]*[\r\n]\s*\"", head)
     records = partial(_elements if is_spread_out else _lines, path, name, encoding)
     columns = {column: None for record in islice(records(), _RECORDS_FOR_COLUMNS) for column in record.fields}
     return Table(name, list(columns), records)

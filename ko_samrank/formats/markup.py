@@ -11,11 +11,13 @@ _FRONT_MATTER = re.compile(r"\A---[ \t]*\r?\n(?=\w+:)(.*?)\r?\n---[ \t]*(?:\r?\n
 _FRONT_TITLE = re.compile(r"^title:[ \t]*[\"']?(.*?)[\"']?\s*$", re.MULTILINE)
 
 
-def html_text(page: str) -> tuple[str, str]:
+def html_text(page: str, hidden: frozenset[str] = _HIDDEN) -> tuple[str, str]:
     """The title and the text. Each block is a line, so that no phrase runs from one into the next."""
-    parser = _TextParser()
+    parser = _TextParser(hidden)
     parser.feed(page)
     parser.close()
+    if unclosed := {tag for tag in hidden if parser.open[tag]}:  # it would hide all the rest
+        return html_text(page, hidden - unclosed)
     lines = (" ".join(line.split()) for line in "".join(parser.text).split("\n"))
     return " ".join("".join(parser.title).split()), "\n".join(filter(None, lines))
 
@@ -35,11 +37,12 @@ def markdown_text(page: str) -> tuple[str, str]:
 
 
 class _TextParser(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, hidden: frozenset[str]) -> None:
         super().__init__()
         self.title: list[str] = []
         self.text: list[str] = []
-        self._open = dict.fromkeys([*_HIDDEN, "title", "pre"], 0)
+        self._hidden = hidden
+        self.open = dict.fromkeys([*hidden, "title", "pre"], 0)
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._cross(tag, 1)
@@ -48,14 +51,12 @@ class _TextParser(HTMLParser):
         self._cross(tag, -1)
 
     def handle_data(self, data: str) -> None:
-        if any(self._open[tag] for tag in _HIDDEN):
+        if any(self.open[tag] for tag in self._hidden):
             return
-        (self.title if self._open["title"] else self.text).append(
-            data if self._open["pre"] else data.replace("\n", " ")
-        )
+        (self.title if self.open["title"] else self.text).append(data if self.open["pre"] else data.replace("\n", " "))
 
     def _cross(self, tag: str, step: int) -> None:
-        if tag in self._open:
-            self._open[tag] = max(0, self._open[tag] + step)
+        if tag in self.open:
+            self.open[tag] = max(0, self.open[tag] + step)
         if tag not in _INLINE:
             self.text.append("\n")

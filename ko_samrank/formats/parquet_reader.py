@@ -32,5 +32,5 @@ def _opened(path: Path, name: str) -> Iterator[Any]:
         try:
             # Without a buffer size, a whole row group is read at once.
             yield parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-        except (ArrowException, ValueError) as error:
+        except (ArrowException, OverflowError, ValueError) as error:
             raise KoSamrankError(f"{name} is not readable Parquet ({first_line(error)}): export it again.") from error

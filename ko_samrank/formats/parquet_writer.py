@@ -34,7 +34,9 @@ def write_parquet(path: Path, table: Table) -> None:
 
 
 def _write(path: Path, table: Table, types: dict[str, Any]) -> None:
-    schema = pa.schema([(column, types[column] or pa.string()) for column in table.columns])
+    schema = pa.schema(
+        [(column.encode(errors="backslashreplace"), types[column] or pa.string()) for column in table.columns]
+    )
     with path.open("wb") as file, parquet.ParquetWriter(file, schema) as writer:
         for records in _row_groups(table):
             arrays = [_array(column, records, types[column]) for column in table.columns]
@@ -65,7 +67,8 @@ def _column_types(table: Table) -> dict[str, Any]:
 
 def _widened(known: Any, values: list[Any]) -> Any:
     # Arrow would turn true into 1.0, and a date into a number.
-    if len({int if type(value) is float else type(value) for value in values if value is not None}) > 1:
+    kinds = {kind for value in values for kind in _kinds(value, ())}
+    if len(kinds) > len({path for path, _ in kinds}):
         return None
     try:
         schemas = [pa.schema([("column", each)]) for each in (known, pa.array(values).type)]
@@ -74,6 +77,18 @@ def _widened(known: Any, values: list[Any]) -> Any:
     except _UNFIT:
         return None
     return schema.field(0).type
+
+
+def _kinds(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], type]]:
+    """The type at each place inside a value. Whole and decimal numbers count as one."""
+    if value is not None:
+        yield path, float if type(value) is int else type(value)
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _kinds(item, (*path, key))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _kinds(item, (*path, "[]"))
 
 
 def _row_groups(table: Table) -> Iterator[list[Record]]:

@@ -13,7 +13,15 @@ from typing import Any
 from ko_samrank.errors import KoSamrankError, first_line
 from ko_samrank.formats.decoding import open_bytes
 from ko_samrank.formats.fields import Fields
-from ko_samrank.formats.grid import ROWS_TO_SEARCH, column_names, filled, find_header, grid_record, header_rank
+from ko_samrank.formats.grid import (
+    ROWS_TO_SEARCH,
+    column_names,
+    filled,
+    find_header,
+    grid_record,
+    header_rank,
+    note_on_skipped,
+)
 from ko_samrank.formats.records import Record, Table
 
 # How Excel stores what XML cannot hold. openpyxl leaves it as it is.
@@ -28,21 +36,23 @@ def read_xlsx(path: Path, name: str, fields: Fields) -> list[Table]:
         for sheet in workbook.worksheets:
             rows = list(islice(_rows(sheet), ROWS_TO_SEARCH))
             if rows:
-                number, header = rows[find_header([cells for _, cells in rows], fields)]
+                titles = find_header([cells for _, cells in rows], fields)
+                number, header = rows[titles]
                 columns = column_names(header)
                 label = f"{name}[{sheet.title}]" if len(workbook.worksheets) > 1 else name
-                table = Table(label, columns, partial(_records, path, name, sheet.title, label, number, columns))
+                records = partial(_records, path, name, sheet.title, label, number, columns)
+                table = Table(label, columns, records, note=note_on_skipped(label, titles))
                 (with_text if header_rank(header, fields)[0] else others).append(table)
     if with_text and others:
         skipped = ", ".join(table.name for table in others)
-        with_text[0] = replace(with_text[0], note=f"No text column, not read: {skipped}.")
+        with_text[0] = replace(with_text[0], note=f"{with_text[0].note} No text column, not read: {skipped}.".strip())
     return with_text or others[:1]
 
 
 def _records(path: Path, name: str, sheet: str, label: str, header_row: int, columns: list[str]) -> Iterator[Record]:
     with _workbook(path, name) as workbook:
         for number, cells in _rows(workbook[sheet]):
-            if number > header_row:
+            if number > header_row and cells != columns:
                 yield grid_record(columns, cells, f"{label}:{number}", empty=None)
 
 
