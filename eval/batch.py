@@ -17,7 +17,7 @@ from common import argument_parser, hardware, print_header, print_row
 from ko_samrank import Extractor, read_documents
 from ko_samrank.cli import run
 
-SHALLOW = ["--heads", "L1H1", "--precision", "float32"]
+SHALLOW = ["--heads", "L1H1", "--precision", "float32", "--analyzer", "mecab"]
 
 
 def articles(arguments):
@@ -85,7 +85,7 @@ def growth(arguments, folder):
         copies = [record | {"id": number} for number, record in zip(range(count), itertools.cycle(records))]
         command = [sys.executable, "-m", "ko_samrank", "tag", save(copies, folder / "in.jsonl"), *SHALLOW]
         start = time.perf_counter()
-        process = subprocess.Popen([*command, "--analyzer", arguments.analyzer, "-o", folder / f"{count}.jsonl"])
+        process = subprocess.Popen([*command, "-o", folder / f"{count}.jsonl"])
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0
         print_row(f"{count:,}", f"{time.perf_counter() - start:.0f}", f"{usage.ru_maxrss * 1024 / 1e6:.0f} MB")
@@ -95,12 +95,12 @@ def overhead(arguments, folder):
     """Both sides load their model. A shallow one is the hard case, since the job's own work weighs most there."""
     source = arguments.data / "raw" / "ko_wikinews.jsonl"
     documents = list(read_documents(source))
-    warm = Extractor(heads=[(1, 1)], precision="float32")
+    warm = Extractor(heads=[(1, 1)], analyzer="mecab", precision="float32")
     list(warm.extract_many(documents[:50]))
     seconds = {"extract_many": 0.0, "tag": 0.0}
     for _ in range(3):
         start = time.perf_counter()
-        list(Extractor(heads=[(1, 1)], precision="float32").extract_many(documents))
+        list(Extractor(heads=[(1, 1)], analyzer="mecab", precision="float32").extract_many(documents))
         middle = time.perf_counter()
         tag(source, folder, *SHALLOW)
         seconds["extract_many"] += middle - start
@@ -112,7 +112,6 @@ def main():
     checks = {check.__name__: check for check in (formats, growth, overhead)}
     parser = argument_parser(__doc__)
     parser.add_argument("check", choices=checks)
-    parser.add_argument("--analyzer", default="kiwi", help="for growth")
     arguments = parser.parse_args()
     print(hardware())
     with tempfile.TemporaryDirectory() as folder:

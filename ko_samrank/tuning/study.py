@@ -74,7 +74,7 @@ def run_study(
         f1=float(f1.mean()),
         f1_interval=bootstrap_interval(f1),
         built_in=_baseline(baseline_name, base_f1, f1),
-        tfidf=_baseline("TF-IDF", [sample.f1(scores, ENSEMBLE_DIVERSITY) for sample, scores in tfidf], f1),
+        tfidf=_baseline("TF-IDF", [sample.f1(scores, diversity=0) for sample, scores in tfidf], f1),
         coverage=coverage,
         head_f1={head: value for head, value in heads if head.layer <= max_layer},
         trials=list(map(Trial, settings, outcome.setting_f1[:, REPORTED_CUTOFF - 1].mean(axis=0).tolist())),
