@@ -19,7 +19,7 @@ from ko_samrank.scoring.selection import ENSEMBLE_DIVERSITY, RANKER_DIVERSITY
 if TYPE_CHECKING:
     from ko_samrank.attention.model import AttentionModel
 
-PRECISIONS = ("auto", "float32", "bfloat16")
+PRECISIONS = ("auto", "float32", "bfloat16", "int8")
 
 ProfileSource = str | os.PathLike[str] | Profile
 

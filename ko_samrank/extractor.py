@@ -31,7 +31,7 @@ class Extractor:
         stopwords: Words or phrases that no keyphrase may hold, added to the profile's.
         user_words: Words that stay whole, added to the profile's.
         device: "auto", "cpu", or a torch device such as "cuda:1".
-        precision: "float32", "bfloat16", or "auto" for bfloat16 where the hardware has it.
+        precision: "float32", "bfloat16", "int8", or "auto" for the fastest that the hardware and the model allow.
     """
 
     def __init__(
@@ -83,7 +83,7 @@ class Extractor:
 
     @property
     def precision(self) -> str:
-        """The precision that the model runs in: "float32" or "bfloat16"."""
+        """The precision that the model runs in: "float32", "bfloat16" or "int8"."""
         return self._reader.model.precision
 
     def extract(

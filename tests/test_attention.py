@@ -1,14 +1,18 @@
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
 import torch
-from helpers import ARTICLE, DECODERS, FAMILIES, find, save_tiny_model
+from helpers import ARTICLE, DECODERS, FAMILIES, assert_same_phrases, find, save_tiny_model
+from safetensors.torch import load_file, save_file
 from transformers import AutoConfig, AutoModel
 
 from ko_samrank import Extractor, KoSamrankError
+from ko_samrank.attention.fingerprint import fingerprint
 from ko_samrank.attention.model import AttentionModel
+from ko_samrank.attention.network import TransformersNetwork
 from ko_samrank.attention.reader import AttentionReader
 from ko_samrank.attention.reduction import samrank_scores
 from ko_samrank.attention.tokenizer import Tokens, load_tokenizer
@@ -30,7 +34,7 @@ def test_maps_equal_transformers_eager_maps(family, lengths, tmp_path):
     model.prepare(heads)
     windows = [np.random.default_rng(row).integers(5, 200, length) for row, length in enumerate(lengths)]
     seen = [[] for _ in windows]
-    model.visit_maps(windows, heads, lambda row, _, maps: seen[row].append(maps))
+    model.visit_maps(windows, lambda row, _, maps: seen[row].append(maps))
     assert model.is_decoder == (family in DECODERS)
     for window, maps in zip(windows, seen, strict=True):
         expected = eager_maps(tmp_path, window)
@@ -45,13 +49,59 @@ def test_every_family_extracts_from_text_longer_than_its_window(family, tmp_path
     assert max(scores.values()) == 1
 
 
-def test_the_pass_ends_at_the_deepest_head(tiny_model):
-    model = AttentionModel(tiny_model)
+def test_the_pass_ends_at_the_deepest_head(tmp_path):
+    model = AttentionModel(str(save_tiny_model(tmp_path, "gpt2")))
     ran = []
-    for number, layer in enumerate(model._network.encoder.layer, 1):
-        layer.intermediate.register_forward_hook(lambda *_, number=number: ran.append(number))
-    model.visit_maps([np.arange(5, 15)], [Head(3, 1)], lambda *_: None)
+    for number, layer in enumerate(model._backbone.module.h, 1):
+        layer.mlp.register_forward_hook(lambda *_, number=number: ran.append(number))
+    model.prepare([Head(3, 1)])
+    model.visit_maps([np.arange(5, 15)], lambda *_: None)
     assert ran == [1, 2]
+
+
+def test_weights_beyond_the_last_queries_and_keys_are_not_used(tiny_model, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    weights = {name: tensor.clone() for name, tensor in load_file(folder / "model.safetensors").items()}
+    for name, tensor in weights.items():
+        if re.search(r"layer\.(3|2\.(?!attention.self.(query|key)))", name):
+            tensor.fill_(torch.nan)
+    save_file(weights, folder / "model.safetensors")
+    whole, cut = (Extractor(model=model, heads=[(3, 2)]).extract(ARTICLE) for model in (tiny_model, folder))
+    assert cut == whole
+
+
+def test_a_bert_in_another_file_format_is_the_same_model(tiny_model, tiny, tmp_path):
+    folder = shutil.copytree(tiny_model, tmp_path / "model")
+    torch.save(load_file(folder / "model.safetensors"), folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    assert Extractor(tiny.profile, model=folder, precision="float32").extract(ARTICLE) == tiny.extract(ARTICLE)
+
+
+def test_both_ways_of_running_a_bert_give_one_fingerprint(tiny_model):
+    model = AttentionModel(tiny_model)
+    assert fingerprint(TransformersNetwork(tiny_model), model.tokenizer) == model.fingerprint
+
+
+def test_batches_shrink_when_the_device_runs_out_of_memory(tiny_model, tiny, monkeypatch):
+    visit_maps, room, refusals = AttentionModel.visit_maps, 300, []
+
+    def on_a_small_device(model, windows, visit):
+        if sum(map(len, windows)) > room:
+            refusals.append(len(windows))
+            raise torch.OutOfMemoryError
+        visit_maps(model, windows, visit)
+
+    expected = tiny.extract(ARTICLE * 4)
+    extractor = Extractor(model=tiny_model, precision="float32")
+    monkeypatch.setattr(AttentionModel, "visit_maps", on_a_small_device)
+    assert_same_phrases(extractor.extract(ARTICLE * 4), expected)
+    assert refusals
+    refusals.clear()
+    extractor.extract(ARTICLE * 4)
+    assert not refusals
+    room = 10
+    with pytest.raises(KoSamrankError, match="no memory left for one window"):
+        extractor.extract(ARTICLE)
 
 
 def test_the_papers_worked_example():
@@ -132,12 +182,10 @@ def test_korean_models_with_their_real_tokenizers(name, shared_data, tmp_path):
 
 
 def test_the_fingerprint_follows_content_not_name(tiny_model, tmp_path):
-    fingerprint = AttentionModel(tiny_model).fingerprint
-    assert (
-        AttentionModel(str(shutil.copytree(tiny_model, tmp_path / "copy")), precision="bfloat16").fingerprint
-        == fingerprint
-    )
-    assert AttentionModel(str(save_tiny_model(tmp_path / "other", "bert", seed=1))).fingerprint != fingerprint
+    original = AttentionModel(tiny_model).fingerprint
+    copy = shutil.copytree(tiny_model, tmp_path / "copy")
+    assert AttentionModel(str(copy), precision="bfloat16").fingerprint == original
+    assert AttentionModel(str(save_tiny_model(tmp_path / "other", "bert", seed=1))).fingerprint != original
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import pytest
 from files import OUTPUT_SUFFIXES, load, phrase_texts
 from jobs import TESTS, analyzed, assert_same_rows, finish, start
 
+from ko_samrank import Extractor
 from ko_samrank.batch.state import State
 
 
@@ -28,17 +29,17 @@ def test_killed_at_a_random_record_and_resumed(job, cli, tmp_path, suffix):
     assert_same_rows(output, tmp_path / f"whole{suffix}")
 
 
-def test_ctrl_c_then_changes_are_refused_and_the_precision_is_kept(job, cli, tmp_path):
+def test_ctrl_c_then_changes_are_refused_and_the_precision_is_kept(job, cli, tiny_model, tmp_path):
     output, source = tmp_path / "out.jsonl", job[1]
-    # Whichever precision auto would not pick here.
-    precision = "float32" if auto_precision() == "bfloat16" else "bfloat16"
+    automatic = Extractor(model=tiny_model).precision
+    precision = "float32" if automatic == "bfloat16" else "bfloat16"
     status, errors = finish(start(tmp_path, [*job[:-1], precision, "-o", output], at=70, sabotage="interrupt"))
     assert (status, errors) == (130, "Stopped. The finished parts are saved: run the same command with --resume.\n")
 
     resume = [*job[:-2], "-o", output, "--resume"]
     assert "other settings (top-k)" in cli(*resume, "--top-k", 3)[2]
     assert "other settings (profile)" in cli(*resume, "--heads", "L1H1")[2]
-    assert "other settings (precision)" in cli(*resume, "--precision", auto_precision())[2]
+    assert "other settings (precision)" in cli(*resume, "--precision", automatic)[2]
     original = source.read_bytes()
     source.write_bytes(original.replace(b"No149x", b"No149y"))
     assert "input has changed" in cli(*resume)[2]
@@ -47,12 +48,6 @@ def test_ctrl_c_then_changes_are_refused_and_the_precision_is_kept(job, cli, tmp
     assert cli(*resume)[0] == 0
     cli(*job[:-1], precision, "-o", tmp_path / "whole.jsonl")
     assert load(output) == load(tmp_path / "whole.jsonl")
-
-
-def auto_precision():
-    from ko_samrank.attention.hardware import resolve_device, resolve_precision
-
-    return resolve_precision("auto", resolve_device("auto"))
 
 
 @pytest.mark.parametrize(("room", "suffix"), [(70_000, ".jsonl"), (300_000, ".csv"), (300_000, ".xlsx")])

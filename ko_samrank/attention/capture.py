@@ -4,7 +4,7 @@ transformers hands each layer's queries and keys to a registered attention funct
 wanted, and leaves the layer's output to the fused kernel, which builds none.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -16,15 +16,14 @@ from transformers import AttentionInterface, AttentionMaskInterface
 from transformers.integrations.sdpa_attention import sdpa_attention_forward
 from transformers.masking_utils import sdpa_mask
 
-IMPLEMENTATION = "ko_samrank"
+from ko_samrank.attention.backbone import Visitor, Wanted
 
-# Called with a row of the batch, a layer (from 1), and float32 maps [head, from, to] without padding.
-Visitor = Callable[[int, int, Tensor], None]
+IMPLEMENTATION = "ko_samrank"
 
 
 @dataclass
 class Capture:
-    wanted: Mapping[int, Sequence[int]]  # layer (from 1) -> heads (from 0)
+    wanted: Wanted
     lengths: Sequence[int]
     visit: Visitor
     layer: int = 0  # counted here, because DistilBERT's layers do not know their index

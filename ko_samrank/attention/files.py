@@ -6,9 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from huggingface_hub.utils import logging as hub_logging
-from transformers.utils import logging
-
 from ko_samrank.errors import KoSamrankError, first_line
 
 T = TypeVar("T")
@@ -17,9 +14,25 @@ T = TypeVar("T")
 _loading = threading.RLock()
 
 
+def local_file(name: str, filename: str) -> Path | None:
+    """A file of the model, if it is in its folder or already cached. Importing transformers would take seconds."""
+    if Path(name).is_dir():
+        path = Path(name, filename)
+        return path if path.is_file() else None
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        cached = try_to_load_from_cache(name, filename)
+    except ValueError:  # not a model's name; load_pretrained says so
+        return None
+    return Path(cached) if isinstance(cached, str) else None
+
+
 @contextmanager
 def quiet_loading() -> Iterator[None]:
     """Hide transformers' reports for the time of a load. A download still shows its progress."""
+    from huggingface_hub.utils import logging as hub_logging
+    from transformers.utils import logging
 
     def hide_bar(_factory: object, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         return logging.EmptyTqdm(*args, **kwargs)

@@ -1,8 +1,14 @@
 """Choosing the device and the precision."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import torch
 
 from ko_samrank.errors import OptionError, first_line
+
+# In a narrower model, scaling the inputs costs more than the integer product saves.
+_NARROWEST_FOR_INT8 = 384
 
 
 def resolve_device(device: str) -> torch.device:
@@ -18,19 +24,26 @@ def resolve_device(device: str) -> torch.device:
     return resolved
 
 
-def resolve_precision(precision: str, device: torch.device) -> str:
-    """Emulated bfloat16 is several times slower than float32, so auto takes it only where it is native."""
+def resolve_precision(precision: str, device: torch.device, *, has_int8: bool, width: int) -> str:
+    """Emulated bfloat16 is several times slower than float32, so auto takes only what the hardware has."""
+    processor = _processor() if device.type == "cpu" else {}
+    if precision == "int8" and not has_int8:
+        raise OptionError("int8 runs the BERT, RoBERTa, XLM-R and ELECTRA families only: use precision auto.")
+    if precision == "int8" and not processor.get("avx2"):
+        raise OptionError("int8 needs the device cpu, on an x86 processor with AVX2: use precision auto.")
     if precision != "auto":
         return precision
-    return "bfloat16" if _has_native_bfloat16(device) else "float32"
-
-
-def _has_native_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.get_device_capability(device)[0] >= 8
-    if device.type != "cpu" or not torch.backends.mkldnn.is_available():
-        return False
+        return "bfloat16" if torch.cuda.get_device_capability(device)[0] >= 8 else "float32"
+    if has_int8 and processor.get("avx2") and width >= _NARROWEST_FOR_INT8:
+        return "int8"
+    return "bfloat16" if processor.get("avx512_bf16") or processor.get("amx_bf16") else "float32"
+
+
+def _processor() -> Mapping[str, Any]:
+    """The instruction sets that oneDNN, which runs both reduced precisions, can use."""
+    if not torch.backends.mkldnn.is_available():
+        return {}
     if hasattr(torch.cpu, "get_capabilities"):
-        capabilities = torch.cpu.get_capabilities()
-        return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
-    return bool(torch.cpu._is_avx512_bf16_supported())
+        return torch.cpu.get_capabilities()
+    return {"avx2": torch.cpu._is_avx2_supported(), "avx512_bf16": torch.cpu._is_avx512_bf16_supported()}

@@ -1,6 +1,6 @@
 """The attention stage: candidates in, readings out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
@@ -12,6 +12,7 @@ from ko_samrank.attention.reduction import WindowReducer
 from ko_samrank.attention.windows import Window, batches_by_length, cut_windows
 from ko_samrank.candidates.finder import Candidates
 from ko_samrank.candidates.nesting import paper_weights
+from ko_samrank.errors import KoSamrankError
 from ko_samrank.heads import Head
 from ko_samrank.readings import KINDS, SAMRANK_KINDS, TOKEN_KINDS, Readings
 
@@ -43,15 +44,14 @@ class AttentionReader:
         sums = [np.zeros((len(found), len(self.heads), kinds), dtype=np.float32) for found in documents]
         token_counts = [np.zeros(len(found)) for found in documents]
         windows = [(index, window) for index, found in enumerate(documents) for window in self._windows(found)]
-        for batch in batches_by_length([len(window.ids) for _, window in windows], self._batch_tokens):
-            chosen = [windows[position] for position in batch]
-            for (index, window), values in zip(chosen, self._reduce([window for _, window in chosen]), strict=True):
-                found = documents[index]
-                owners = found.owners[window.occurrences]
-                if self._paper_aggregation:
-                    values *= paper_weights(found, window.occurrences)[:, None, None]
-                torch.from_numpy(sums[index]).index_add_(0, torch.from_numpy(owners), torch.from_numpy(values))
-                np.add.at(token_counts[index], owners, window.ends - window.starts)
+        for position, values in self._reduce_all([window for _, window in windows]):
+            index, window = windows[position]
+            found = documents[index]
+            owners = found.owners[window.occurrences]
+            if self._paper_aggregation:
+                values *= paper_weights(found, window.occurrences)[:, None, None]
+            torch.from_numpy(sums[index]).index_add_(0, torch.from_numpy(owners), torch.from_numpy(values))
+            np.add.at(token_counts[index], owners, window.ends - window.starts)
         return [self._means(*parts) for parts in zip(documents, sums, token_counts, strict=True)]
 
     def _windows(self, found: Candidates) -> list[Window]:
@@ -62,6 +62,22 @@ class AttentionReader:
         tokens = tokenizer.encode(found.page.text)
         return list(cut_windows(tokens, found.starts, found.ends, self.window, tokenizer.prefix, suffix))
 
+    def _reduce_all(self, windows: Sequence[Window]) -> Iterator[tuple[int, Floats]]:
+        """Each window's position and sums. A batch that does not fit the device is halved, and later ones stay so."""
+        lengths = [len(window.ids) for window in windows]
+        waiting = list(batches_by_length(lengths, self._batch_tokens, pads=self.model.pads))[::-1]
+        while waiting:
+            batch = waiting.pop()
+            try:
+                yield from zip(batch, self._reduce([windows[position] for position in batch]), strict=True)
+            except torch.OutOfMemoryError as error:
+                if len(batch) == 1:
+                    raise KoSamrankError(
+                        f"The device {self.model.device} has no memory left for one window: free some, or use cpu."
+                    ) from error
+                self._batch_tokens = sum(lengths[position] for position in batch) // 2
+                waiting += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+
     def _reduce(self, windows: Sequence[Window]) -> list[Floats]:
         model = self.model
         reducers = [
@@ -71,7 +87,6 @@ class AttentionReader:
         by_layer: list[list[Tensor]] = [[] for _ in windows]
         model.visit_maps(
             [window.ids for window in windows],
-            self.heads,
             lambda row, _layer, maps: by_layer[row].append(reducers[row](maps)),
         )
         return [torch.cat(layers, dim=1).cpu().numpy() for layers in by_layer]

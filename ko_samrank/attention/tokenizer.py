@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
-from transformers.utils.hub import cached_file
 
 from ko_samrank.arrays import Ints
-from ko_samrank.attention.files import load_pretrained
+from ko_samrank.attention.files import load_pretrained, local_file
 from ko_samrank.errors import KoSamrankError
 
 _PROBE = "한국 사람 data"
@@ -75,7 +75,7 @@ def load_tokenizer(name: str, *, needs_special_tokens: bool) -> SubwordTokenizer
 def _backends(name: str) -> Iterator[Tokenizer]:
     """tokenizer.json as it stands comes first. It loads several times faster, and AutoTokenizer, which goes by the
     model's family, rebuilds KoGPT2's as a byte-level tokenizer that turns Hangul into rubbish."""
-    saved = load_pretrained(_saved_backend, name)
+    saved = _cached_backend(name) or load_pretrained(_saved_backend, name)
     if saved:
         yield saved
     from transformers import AutoTokenizer
@@ -85,6 +85,16 @@ def _backends(name: str) -> Iterator[Tokenizer]:
         yield rebuilt.backend_tokenizer
 
 
+def _cached_backend(name: str) -> Tokenizer | None:
+    """None for a damaged file too, whose fault `load_pretrained` then names."""
+    path = local_file(name, "tokenizer.json")
+    with suppress(Exception):  # tokenizers raises the bare class
+        return Tokenizer.from_file(str(path)) if path else None
+    return None
+
+
 def _saved_backend(name: str, **options: Any) -> Tokenizer | None:
+    from transformers.utils.hub import cached_file
+
     path = cached_file(name, "tokenizer.json", _raise_exceptions_for_missing_entries=False, **options)
     return Tokenizer.from_file(path) if path else None

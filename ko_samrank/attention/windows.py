@@ -46,13 +46,15 @@ def cut_windows(
             )
 
 
-def batches_by_length(lengths: Sequence[int], most_tokens: int) -> Iterator[list[int]]:
-    """Indices of windows, longest first, grouped so that padding is at most a twentieth of any row."""
+def batches_by_length(lengths: Sequence[int], most_tokens: int, *, pads: bool) -> Iterator[list[int]]:
+    """Indices of windows, longest first. For a model that `pads`, padding is at most a twentieth of any row."""
     batch: list[int] = []
+    tokens = 0
     for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
-        if batch and (lengths[batch[0]] * (len(batch) + 1) > most_tokens or lengths[index] < 0.95 * lengths[batch[0]]):
+        if batch and (tokens + lengths[index] > most_tokens or (pads and lengths[index] < 0.95 * lengths[batch[0]])):
             yield batch
-            batch = []
+            batch, tokens = [], 0
+        tokens += lengths[index]
         batch.append(index)
     if batch:
         yield batch

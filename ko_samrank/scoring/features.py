@@ -39,9 +39,11 @@ def reading_name(head: Head, kind: str) -> str:
 def _word_features(found: Candidates) -> list[tuple[str, ...]]:
     """These let a profile learn a domain's recurring tags, and the words that its tags never end in."""
 
-    def key_of(part: int) -> str:
-        return phrase_key(found.page.text[found.parts[part].start : found.parts[part].end])
-
+    part_keys = [phrase_key(found.page.text[part.start : part.end]) for part in found.parts]
     first_occurrences = np.unique(found.owners, return_index=True)[1]
-    words = zip(found.keys, found.first_parts[first_occurrences], found.last_parts[first_occurrences], strict=True)
-    return [tuple(map(str.__add__, WORD_FEATURES, (key, key_of(first), key_of(last)))) for key, first, last in words]
+    firsts, lasts = found.first_parts[first_occurrences].tolist(), found.last_parts[first_occurrences].tolist()
+    phrase, first_word, last_word = WORD_FEATURES
+    return [
+        (phrase + key, first_word + part_keys[first], last_word + part_keys[last])
+        for key, first, last in zip(found.keys, firsts, lasts, strict=True)
+    ]
