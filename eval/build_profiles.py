@@ -20,13 +20,20 @@ from ko_samrank.tuning.settings import Setting
 
 PAPERS, NEWS = "ko_papers_dev", "ko_news_dev"
 # How much each file counts. With so few documents, a little of the other domain helps.
-DOMAINS = {"general": {PAPERS: 1, NEWS: 1}, "papers": {PAPERS: 1.3, NEWS: 0.35}, "news": {PAPERS: 0.35, NEWS: 1.3}}
+DOMAINS = {
+    "general": {PAPERS: 1, NEWS: 1},
+    "fast": {PAPERS: 1, NEWS: 1},
+    "papers": {PAPERS: 1.3, NEWS: 0.35},
+    "news": {PAPERS: 0.35, NEWS: 1.3},
+}
 CREDITS = {
     PAPERS: "Korean abstracts of AcademicMKP (Gao et al. 2022), with their authors' keywords; CDLA-Permissive-2.0",
     NEWS: "Korean Wikinews (CC BY 2.5) and korea.kr press releases, model-labelled",
 }
 # In cross-validation the last three layers add about half a point, for a third more time.
 DEPTH = 9
+# One layer needs only its queries and keys. A second adds nothing in cross-validation, and a third half a point.
+FAST_DEPTH = 1
 # Pooled readings vary less than a single head's; this factor sets their penalty to about 10.
 POOLED_SCALE = 4.5
 
@@ -37,7 +44,8 @@ def build_profile(arguments, name):
         for file, importance in DOMAINS[name].items()
         for sample in samples_of(arguments, file)
     ]
-    setting = Setting("ranker", DEPTH, 12 * DEPTH, penalty=1.0)
+    depth = FAST_DEPTH if name == "fast" else DEPTH
+    setting = Setting("ranker", depth, 12 * depth, penalty=1.0)
     ranker = RankerLearner(samples, None, negatives=FINAL_NEGATIVES).fit(setting)
     print(f"{name}: {setting}")
     fitted_on = {"documents": len(samples), "data": CREDITS, "importance": DOMAINS[name]}

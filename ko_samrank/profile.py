@@ -15,7 +15,7 @@ from ko_samrank.heads import Head
 from ko_samrank.scoring.ensemble import Ensemble
 from ko_samrank.scoring.ranker import Ranker
 
-BUILT_IN_PROFILES = ("general", "news", "papers")
+BUILT_IN_PROFILES = ("general", "fast", "news", "papers")
 DEFAULT_WINDOW = 512
 
 

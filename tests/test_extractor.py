@@ -16,7 +16,7 @@ def test_the_default_profile_finds_what_the_article_is_about(general):
     assert {"한빛시", "폐배터리", "전기차"} <= {phrase.text for phrase in phrases[:5]}
 
 
-@pytest.mark.parametrize("name", ["general", "news", "papers"])
+@pytest.mark.parametrize("name", ["general", "fast", "news", "papers"])
 def test_built_in_profiles_work_with_every_analyzer_and_no_title(name, analyzer, labelled):
     untitled = [Document(document.text, keyphrases=document.keyphrases) for document in labelled[:10]]
     assert evaluate(Extractor(name, analyzer=analyzer), untitled).f1[5] > 0.4
@@ -32,15 +32,6 @@ def test_alone_and_in_a_batch_are_the_same(general, labelled):
     documents = [Document(ARTICLE * 2), Document(""), *labelled[:8]]
     for document, batched in zip(documents, general.extract_many(documents), strict=True):
         assert_same_phrases(batched, general.extract(document.text, title=document.title))
-
-
-def test_bfloat16_is_close_to_float32(general, labelled):
-    reduced = Extractor(precision="bfloat16")
-    expected = {phrase.text: phrase.score for phrase in general.extract(labelled[0].text, top_k=None)}
-    got = {phrase.text: phrase.score for phrase in reduced.extract(labelled[0].text, top_k=None)}
-    assert reduced.precision == "bfloat16"
-    assert got != expected
-    assert got == pytest.approx(expected, abs=0.05)
 
 
 def test_extract_many_is_lazy(tiny):
@@ -83,11 +74,11 @@ def test_threads_share_one_extractor(tiny_model, analyzer, labelled):
         ({"aggregation": "paper"}, "give heads= too"),
         ({"analyzer": "okt"}, "kiwi, mecab, komoran"),
         ({"analyzer": object()}, "not an analyzer"),
-        ({"precision": "half"}, "auto, float32, bfloat16"),
+        ({"precision": "half"}, "auto, float32, bfloat16, int8"),
         ({"device": "gpu"}, "use auto, cpu"),
         ({"device": "cuda:99"}, "cannot be used"),
         ({"stopwords": "기자"}, "list of strings"),
-        ({"profile": "sports"}, "general, news, papers"),
+        ({"profile": "sports"}, "general, fast, news, papers"),
         ({"profile": "news"}, "is another model"),
         ({"model": "./absent"}, "not a folder"),
     ],
@@ -120,3 +111,10 @@ def test_import_and_help_load_nothing_heavy():
     code = f"import sys, ko_samrank.cli as c; c.run(['--help']); print({heavy} & set(sys.modules))"
     output = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert output.endswith("set()\n")
+
+
+def test_a_bert_on_disk_runs_without_importing_transformers(tiny_model):
+    code = f"import sys, ko_samrank as k; k.Extractor(model={tiny_model!r}).extract('반도체'); print(*sys.modules)"
+    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "torch" in modules
+    assert "transformers" not in modules

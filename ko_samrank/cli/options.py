@@ -13,14 +13,14 @@ from ko_samrank.errors import KoSamrankError, OptionError, first_line
 from ko_samrank.formats.decoding import read_text
 from ko_samrank.heads import Head
 
-Profile = Annotated[str | None, Option(help="general (the default), news, papers, or a profile file.")]
+Profile = Annotated[str | None, Option(help="general (the default), fast, news, papers, or a profile file.")]
 Model = Annotated[str | None, Option(help="A Hugging Face model's name, or its folder.")]
 AnalyzerName = Annotated[str | None, Option(help="kiwi, mecab, komoran, or package.module:factory.")]
 Heads = Annotated[str | None, Option(help="Score with plain SAMRank over these heads, such as L3H11,L5H2.")]
 Stopwords = Annotated[Path | None, Option(help="A file of words that no phrase may hold, one a line.")]
 UserWords = Annotated[Path | None, Option(help="A file of words that stay whole, one a line.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda or cuda:N.")]
-Precision = Annotated[str, Option(help="auto, float32 or bfloat16.")]
+Precision = Annotated[str, Option(help="auto, float32, bfloat16 or int8.")]
 
 TopK = Annotated[int, Option(help="The most phrases for a document.")]
 MinScore = Annotated[float, Option(help="Leave out phrases that score less (0 to 1).")]
