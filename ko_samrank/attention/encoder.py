@@ -119,4 +119,5 @@ class _Layer:
             if not self._is_last:
                 output[: self._read] = maps.to(window.dtype) @ read[2]
         if self._read < self._heads:
-            output[self._read :] = functional.scaled_dot_product_attention(*unread, scale=1.0)[0]
+            queries, keys, values = unread
+            output[self._read :] = functional.scaled_dot_product_attention(queries, keys, values, scale=1.0)[0]

@@ -7,6 +7,8 @@ from torch import Tensor
 
 # The int8 level that stands for zero. GELU's output is never below -0.17, so it gets most levels above zero.
 _ZERO, _ZERO_AFTER_GELU = 128, 28
+# The output's scale, zero and type, and no operation fused after the product.
+_PLAIN_OUTPUT = (1.0, 0, torch.float32, "none", (), "")
 
 
 class Linear(Protocol):
@@ -52,9 +54,8 @@ class _Int8Linear:
         inputs[edges] -= self._edge_inputs
         steps = torch.maximum(inputs.amax(1, True) / (255 - self._zero), inputs.amin(1, True) / -self._zero) + 1e-12
         levels = torch.addcmul(self._rounding, inputs, 1 / steps, out=inputs).to(torch.uint8)
-        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, self._zero, self._packed, self._scales, self._offsets, None, 1.0, 0, torch.float32, "none", [], ""
-        )  # fmt: skip
+        weights = self._packed, self._scales, self._offsets
+        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(levels, 1.0, self._zero, *weights, None, *_PLAIN_OUTPUT)
         torch.addcmul(self._bias, outputs, steps, out=outputs)
         outputs[edges] += self._edge_outputs
         return outputs
