@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,22 @@ def shared_data():
 @pytest.fixture(scope="session", params=["kiwi", "mecab", "komoran"])
 def analyzer(request):
     return resolve_analyzer(request.param)
+
+
+def spacy_analyzer(pipeline):
+    if not find_spec(pipeline):
+        skip_outside_ci(f"needs a spaCy pipeline: run python -m spacy download {pipeline}")
+    return resolve_analyzer(f"spacy:{pipeline}")
+
+
+@pytest.fixture(scope="session")
+def english():
+    return spacy_analyzer("en_core_web_sm")
+
+
+@pytest.fixture(scope="session")
+def chinese():
+    return spacy_analyzer("zh_core_web_sm")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -5,18 +5,26 @@ from ko_samrank.analyzers.kiwi import KiwiAnalyzer
 from ko_samrank.analyzers.komoran import KomoranAnalyzer
 from ko_samrank.analyzers.mecab import MecabAnalyzer
 from ko_samrank.analyzers.protocol import Analyzer
+from ko_samrank.analyzers.spacy import PREFIX, SpacyAnalyzer
 from ko_samrank.errors import OptionError
 
 BUILT_IN: dict[str, type[KoreanAdapter]] = {"kiwi": KiwiAnalyzer, "mecab": MecabAnalyzer, "komoran": KomoranAnalyzer}
 
 
+def is_built_in(name: str) -> bool:
+    """Whether a profile may start this analyzer. It may name a spaCy pipeline, but not a path to one."""
+    return name in BUILT_IN or (name.startswith(PREFIX) and name.removeprefix(PREFIX).isidentifier())
+
+
 def resolve_analyzer(analyzer: str | Analyzer) -> Analyzer:
-    """Start the analyzer of this name, or check that the object is one. A name never imports code."""
+    """Start the analyzer of this name, or check that the object is one. A name loads nothing else."""
     if isinstance(analyzer, str):
+        if analyzer.startswith(PREFIX):
+            return SpacyAnalyzer(analyzer.removeprefix(PREFIX))
         if analyzer not in BUILT_IN:
             raise OptionError(
-                f"There is no built-in analyzer {analyzer!r}: use {', '.join(BUILT_IN)}, or pass your own "
-                "(an object in Python, --analyzer package.module:factory on the command line)."
+                f"There is no built-in analyzer {analyzer!r}: use {', '.join(BUILT_IN)}, spacy:PIPELINE, or pass "
+                "your own (an object in Python, --analyzer package.module:factory on the command line)."
             )
         return BUILT_IN[analyzer]()
     is_analyzer = isinstance(getattr(analyzer, "name", None), str) and callable(getattr(analyzer, "analyze", None))

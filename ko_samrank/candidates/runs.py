@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 
+import regex
+
 from ko_samrank.analyzers.protocol import Role
 from ko_samrank.candidates.lexicon import Lexicon, built_in_words
 from ko_samrank.candidates.units import NOUN_PARTS, NOUNS, Unit
+from ko_samrank.text.keys import has_hangul
 
 
 class Joint(IntEnum):
@@ -14,7 +17,7 @@ class Joint(IntEnum):
 
     START = 0  # the run begins here
     TOUCH = 1
-    SPACE = 2
+    SPACE = 2  # or where two words meet in a language that writes no spaces
     MARK = 3  # 임신·출산, K-방역
     GENITIVE = 4  # 삶의 질, 심볼 간 간섭
 
@@ -32,6 +35,8 @@ class Part:
 
 
 _COUNTING = (Role.NUMBER, Role.BOUND_NOUN)
+_AFFIXES = (Role.SUFFIX, Role.BOUND_NOUN)
+_UNSPACED_SCRIPT = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
 _MARKS = frozenset("·-/&+")
 _GENITIVES = frozenset({"의", "의 ", " 간 ", "간 "})
 
@@ -44,6 +49,7 @@ def find_runs(text: str, units: list[Unit], stopwords: Lexicon) -> Iterator[list
 def _unbroken_runs(text: str, units: list[Unit]) -> Iterator[list[Part]]:
     run: list[Part] = []
     loose_suffixes = built_in_words("loose_suffixes")
+    is_unspaced = not has_hangul(text) and _UNSPACED_SCRIPT.search(text)
     for unit in units:
         last = run[-1] if run else None
         gap = text[last.end : unit.start] if last and unit.start - last.end <= 3 else "\n"
@@ -53,6 +59,8 @@ def _unbroken_runs(text: str, units: list[Unit]) -> Iterator[list[Part]]:
         if role is None:
             continue
         joint = _joint(gap)
+        if joint is Joint.TOUCH and is_unspaced and role not in _AFFIXES and last and last.role is not Role.PREFIX:
+            joint = Joint.SPACE
         if joint is Joint.START and run:
             yield run
             run = []
@@ -63,7 +71,7 @@ def _unbroken_runs(text: str, units: list[Unit]) -> Iterator[list[Part]]:
 
 def _role_in_run(surface: str, unit: Unit, touched: Part | None, loose_suffixes: frozenset[str]) -> Role | None:
     """None for a unit that is no part of any phrase."""
-    if unit.role in (Role.SUFFIX, Role.BOUND_NOUN):
+    if unit.role in _AFFIXES:
         if touched is None or surface in loose_suffixes:
             return None
         if touched.role is Role.BOUND_NOUN and surface in ("제", "권"):  # 4일제 and 5만원권 are things, not amounts

@@ -21,6 +21,7 @@ from ko_samrank.candidates.repairs import (
 )
 from ko_samrank.candidates.units import NOUN_PARTS, NOUNS, Unit, overlay
 from ko_samrank.errors import KoSamrankError
+from ko_samrank.text.keys import has_hangul
 from ko_samrank.text.page import short_lines
 
 _ALPHANUMERIC = r"[\p{Latin}\p{Greek}0-9]++"
@@ -85,6 +86,7 @@ def _checked_morphemes(line: str, analyzer: Analyzer) -> Iterator[tuple[int, int
 def _terms(text: str, units: list[Unit]) -> Iterator[Unit]:
     ends = [unit.end for unit in units]
     function_words = built_in_words("english_stop")
+    is_korean = has_hangul(text)
     for match in _TERM.finditer(text):
         term, (start, end) = match[0], match.span()
         roles = [unit.role for unit in units[bisect_right(ends, start) : bisect_right(ends, end - 1) + 1]]
@@ -96,7 +98,8 @@ def _terms(text: str, units: list[Unit]) -> Iterator[Unit]:
         elif not _LETTER.search(term):
             role = Role.NUMBER
         elif NOUNS.intersection(roles):
-            role = Role.FOREIGN
+            # Outside Korean text, an analyzer that calls a Latin word a noun has tagged it, not guessed.
+            role = Role.FOREIGN if is_korean or Role.FOREIGN in roles else next(filter(NOUNS.__contains__, roles[::-1]))
         else:
             role = Role.MODIFIER if Role.MODIFIER in roles else Role.OTHER
         yield Unit(start, end, role)
