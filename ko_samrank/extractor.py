@@ -2,16 +2,24 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ko_samrank.analyzers.protocol import Analyzer
+from ko_samrank.arrays import Floats
 from ko_samrank.assembly import ProfileSource, assemble
+from ko_samrank.candidates.finder import Candidates
 from ko_samrank.documents import Document, Keyphrase, as_documents, check_size, in_groups
 from ko_samrank.errors import OptionError, check_count, check_number
+from ko_samrank.explanation.explanation import Explanation, explain
+from ko_samrank.explanation.shading import best_phrase_scores
 from ko_samrank.heads import as_heads
 from ko_samrank.profile import Profile
-from ko_samrank.scoring.ensemble import Aggregation, Ensemble, TokenScore
+from ko_samrank.readings import Readings
+from ko_samrank.scoring.ensemble import KIND_SLICES, Aggregation, Ensemble, TokenScore
 from ko_samrank.scoring.selection import select
 from ko_samrank.text.page import Page
 
@@ -23,7 +31,7 @@ class Extractor:
         profile: A built-in name, a path or a `Profile`. By default "general", or with another model the
             model-independent ranker.
         model: A Hugging Face name or a folder. With a profile, it must be that profile's model.
-        analyzer: "kiwi", "mecab", "komoran" or an `Analyzer`. By default the profile's.
+        analyzer: "kiwi", "mecab", "komoran", "spacy:PIPELINE" or an `Analyzer`. By default the profile's.
         heads: (layer, head) pairs, from 1. Scores with plain SAMRank over these heads instead of the profile's scorer.
         token_score: With `heads`: "both" (the default), "global" or "proportional".
         aggregation: With `heads`: "korean" (the default) or "paper".
@@ -114,22 +122,42 @@ class Extractor:
         diversity: float | None = None,
     ) -> Iterator[list[Keyphrase]]:
         """One list for each document, lazily and in order. The options are those of `extract`."""
+        choose = self._chooser(top_k, min_score, diversity)
+        return (choose(found, scores) for found, _, scores in self._score(as_documents(documents)))
+
+    def explain(
+        self,
+        text: str,
+        title: str = "",
+        *,
+        top_k: int | None = 10,
+        min_score: float = 0.0,
+        diversity: float | None = None,
+    ) -> Explanation:
+        """What `extract` returns, and why. The result renders in a notebook, and has `to_html()`."""
+        choose = self._chooser(top_k, min_score, diversity)
+        document = Document(text, title)
+        [(found, readings, scores)] = self._score(as_documents([document]))
+        scorer = self._profile.scorer
+        if isinstance(scorer, Ensemble):
+            token_scores = self._reader.token_scores(found.page.text, KIND_SLICES[scorer.token_score])
+        else:
+            token_scores = best_phrase_scores(found, scores)
+        return explain(document, scorer, found, readings, choose(found, scores), token_scores)
+
+    def _chooser(
+        self, top_k: int | None, min_score: float, diversity: float | None
+    ) -> Callable[[Candidates, Floats], list[Keyphrase]]:
         check_list_options(top_k, min_score, diversity)
         diversity = self._profile.diversity if diversity is None else diversity
-        return self._extract(as_documents(documents), top_k, min_score, diversity)
+        return partial(select, top_k=top_k, min_score=min_score, diversity=diversity)
 
-    def _extract(
-        self, documents: Iterator[Document], top_k: int | None, min_score: float, diversity: float
-    ) -> Iterator[list[Keyphrase]]:
+    def _score(self, documents: Iterator[Document]) -> Iterator[tuple[Candidates, Readings, Floats]]:
         for group in in_groups(documents):
             with self._finding:
                 candidates = [self._finder.find(Page.of(document)) for document in group]
             for found, readings in zip(candidates, self._reader.read(candidates), strict=True):
-                if not len(found):
-                    yield []
-                    continue
-                scores = self._profile.scorer.score(found, readings)
-                yield select(found, scores, top_k=top_k, min_score=min_score, diversity=diversity)
+                yield found, readings, self._profile.scorer.score(found, readings) if len(found) else np.zeros(0)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"profile": self._profile, **self._options}

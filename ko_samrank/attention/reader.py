@@ -1,23 +1,27 @@
 """The attention stage: candidates in, readings out."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from ko_samrank.arrays import Floats
+from ko_samrank.arrays import Floats, Ints
 from ko_samrank.attention.model import AttentionModel
 from ko_samrank.attention.reduction import WindowReducer
+from ko_samrank.attention.tokenizer import Tokens
 from ko_samrank.attention.windows import Window, batches_by_length, cut_windows
 from ko_samrank.candidates.finder import Candidates
 from ko_samrank.candidates.nesting import paper_weights
+from ko_samrank.documents import Span
 from ko_samrank.errors import KoSamrankError
 from ko_samrank.heads import Head
 from ko_samrank.readings import KINDS, SAMRANK_KINDS, TOKEN_KINDS, Readings
 
 # A processor gains nothing from a batch that outgrows its cache; a GPU needs a large one.
 _BATCH_TOKENS = {"cpu": 1024, "accelerator": 16384}
+_WORD = re.compile(r"\S+")
 
 
 class AttentionReader:
@@ -54,13 +58,25 @@ class AttentionReader:
             np.add.at(token_counts[index], owners, window.ends - window.starts)
         return [self._means(*parts) for parts in zip(documents, sums, token_counts, strict=True)]
 
+    def token_scores(self, text: str, kinds: slice) -> dict[Span, float]:
+        """The sum of these SAMRank readings for each token, averaged over the heads. Spaces are no part of a span."""
+        tokens = self.model.tokenizer.encode(text)
+        words = (_WORD.search(text, start, end) for start, end in zip(tokens.starts, tokens.ends, strict=True))
+        # Several tokens can share a character, as the bytes of one syllable do.
+        spans = sorted({word.span() for word in words if word})
+        windows = self._cut(tokens, *np.array(spans, dtype=np.int64).reshape(-1, 2).T)
+        scores = np.zeros(len(spans))
+        for position, values in self._reduce_all(windows):
+            scores[windows[position].occurrences] += values[:, :, kinds].sum(axis=2).mean(axis=1)
+        return dict(zip(spans, scores.tolist(), strict=True))
+
     def _windows(self, found: Candidates) -> list[Window]:
-        if not len(found):
-            return []
+        return self._cut(self.model.tokenizer.encode(found.page.text), found.starts, found.ends) if len(found) else []
+
+    def _cut(self, tokens: Tokens, starts: Ints, ends: Ints) -> list[Window]:
         tokenizer = self.model.tokenizer
         suffix = [] if self.model.is_decoder else tokenizer.suffix
-        tokens = tokenizer.encode(found.page.text)
-        return list(cut_windows(tokens, found.starts, found.ends, self.window, tokenizer.prefix, suffix))
+        return list(cut_windows(tokens, starts, ends, self.window, tokenizer.prefix, suffix))
 
     def _reduce_all(self, windows: Sequence[Window]) -> Iterator[tuple[int, Floats]]:
         """Each window's position and sums. A batch that does not fit the device is halved, and later ones stay so."""

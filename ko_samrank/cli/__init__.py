@@ -6,7 +6,8 @@ import sys
 
 import typer
 
-from ko_samrank.cli import evaluate, extract, search, tag
+from ko_samrank.cli import evaluate, explain, extract, search, tag
+from ko_samrank.cli.groups import with_flag_groups
 from ko_samrank.errors import KoSamrankError
 
 app = typer.Typer(
@@ -16,10 +17,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(extract.extract)
-app.command()(tag.tag)
-app.command()(search.search)
-app.command()(evaluate.evaluate)
+for command in (extract.extract, tag.tag, search.search, evaluate.evaluate, explain.explain):
+    app.command()(with_flag_groups(command))
 
 
 def main() -> None:

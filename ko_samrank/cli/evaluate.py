@@ -20,30 +20,17 @@ def evaluate(
     top_k: Annotated[int, Option(help="The most phrases for a document.")] = 30,
     min_score: options.MinScore = 0.0,
     diversity: options.Diversity = None,
-    profile: options.Profile = None,
-    model: options.Model = None,
-    analyzer: options.AnalyzerName = None,
-    heads: options.Heads = None,
-    stopwords: options.Stopwords = None,
-    user_words: options.UserWords = None,
-    device: options.Device = "auto",
-    precision: options.Precision = "auto",
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    label_field: options.LabelField = None,
-    encoding: options.Encoding = None,
+    *,
+    setup: options.Setup,
+    columns: options.Columns,
 ) -> None:
     """Measure precision, recall and F1 on labelled documents."""
     check_list_options(top_k, min_score, diversity)
-    documents = read_documents(
-        labelled, text_field=text_field, title_field=title_field, label_field=label_field, encoding=encoding
-    )
+    documents = read_documents(labelled, **vars(columns))
     # One quick pass finds a broken record before the model has spent minutes on those above it.
     if not sum(bool(document.keyphrases) for document in documents):
         raise KoSamrankError(evaluation.NO_LABELS)
-    extractor = Extractor(
-        **options.extractor_options(profile, model, analyzer, stopwords, user_words, device, precision, heads)
-    )
+    extractor = Extractor(**setup.keywords())
     result = evaluation.evaluate(
         extractor, documents, stemmed_labels=stemmed_labels, top_k=top_k, min_score=min_score, diversity=diversity
     )

@@ -18,29 +18,19 @@ def search(
     scorer: Annotated[str, Option(help="auto, or force head, ensemble or ranker.")] = "auto",
     max_layer: Annotated[int | None, Option(help="The deepest layer that the profile may read.")] = None,
     report: Annotated[Path | None, Option(help="Also write an HTML report.")] = None,
-    profile: options.Profile = None,
-    model: options.Model = None,
-    analyzer: options.AnalyzerName = None,
-    stopwords: options.Stopwords = None,
-    user_words: options.UserWords = None,
-    device: options.Device = "auto",
-    precision: options.Precision = "auto",
-    text_field: options.TextField = None,
-    title_field: options.TitleField = None,
-    label_field: options.LabelField = None,
-    encoding: options.Encoding = None,
+    *,
+    setup: options.SearchSetup,
+    columns: options.Columns,
 ) -> None:
     """Fit a profile to a domain from labelled documents."""
-    inputs = [Path(labelled), *filter(None, [stopwords, user_words])]
+    inputs = [Path(labelled), *setup.files]
     check_outputs([output, report] if report else [output], inputs)
-    documents = read_documents(
-        labelled, text_field=text_field, title_field=title_field, label_field=label_field, encoding=encoding
-    )
+    documents = read_documents(labelled, **vars(columns))
     result = search_heads(
         documents,
         scorer=scorer,
         max_layer=max_layer,
-        **options.extractor_options(profile, model, analyzer, stopwords, user_words, device, precision),
+        **setup.keywords(),
     )
     result.profile.save(output)
     if report:

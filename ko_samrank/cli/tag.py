@@ -37,17 +37,11 @@ def tag(
     top_k: options.TopK = 10,
     min_score: options.MinScore = 0.0,
     diversity: options.Diversity = None,
-    profile: options.Profile = None,
-    model: options.Model = None,
-    analyzer: options.AnalyzerName = None,
-    heads: options.Heads = None,
-    stopwords: options.Stopwords = None,
-    user_words: options.UserWords = None,
-    device: options.Device = "auto",
-    precision: options.Precision = "auto",
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     encoding: options.Encoding = None,
+    *,
+    setup: options.Setup,
 ) -> None:
     """Write every record of the input back with its keyphrases."""
     check_list_options(top_k, min_score, diversity)
@@ -57,16 +51,16 @@ def tag(
     layout = Layout(output_format(output), output_field, kept)
     if top_k > layout.format.most_phrases:
         raise OptionError(f"A cell of {output} holds {layout.format.most_phrases} phrases: lower --top-k.")
-    check_outputs([output], [*map(Path, inputs), *filter(None, [stopwords, user_words])])
+    check_outputs([output], [*map(Path, inputs), *setup.files])
     list_options = {"top_k": top_k, "min_score": min_score, "diversity": diversity}
 
     with Job(output, layout, resume=resume, overwrite=overwrite, from_stream=any(map(is_stream, inputs))) as job:
         source = Inputs(inputs, Fields(text_field, title_field), encoding, with_labels=False)
         for note in source.notes:
             print(note, file=sys.stderr)
-        if precision == "auto":
-            precision = job.earlier_settings.get("precision", precision)
-        made_with = options.extractor_options(profile, model, analyzer, stopwords, user_words, device, precision, heads)
+        made_with = setup.keywords()
+        if setup.precision == "auto":
+            made_with["precision"] = job.earlier_settings.get("precision", "auto")
         try:
             summary = job.run(source, partial(_start, made_with, list_options, workers, ray))
         except KeyboardInterrupt:

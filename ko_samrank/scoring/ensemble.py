@@ -14,7 +14,7 @@ from ko_samrank.readings import Readings
 TokenScore = Literal["both", "global", "proportional"]
 Aggregation = Literal["korean", "paper"]
 
-_KIND_SLICES = {"both": slice(0, 2), "global": slice(0, 1), "proportional": slice(1, 2)}
+KIND_SLICES = {"both": slice(0, 2), "global": slice(0, 1), "proportional": slice(1, 2)}
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,18 @@ class Ensemble:
 
     def score(self, found: Candidates, readings: Readings) -> Floats:
         """Each candidate's share of the document's best score."""
-        exponent = self.length_exponent if self.aggregation == "korean" else 0.0
-        scores = head_scores(readings.of_heads(self.heads), exponent, self.token_score).mean(axis=1)
+        scores = self.by_head(readings, self.token_score).mean(axis=1)
         shares: Floats = scores / max(scores.max(initial=0.0), 1e-30)
         return shares
+
+    def by_head(self, readings: Readings, token_score: TokenScore) -> Floats:
+        exponent = self.length_exponent if self.aggregation == "korean" else 0.0
+        return head_scores(readings.of_heads(self.heads), exponent, token_score)
 
 
 def head_scores(readings: Readings, length_exponent: float, token_score: TokenScore = "both") -> Floats:
     """[candidate, head]: token scores summed over all occurrences, over (tokens per occurrence) ^ exponent."""
-    means = readings.values[:, :, _KIND_SLICES[token_score]].sum(axis=2, dtype=np.float64)
+    means = readings.values[:, :, KIND_SLICES[token_score]].sum(axis=2, dtype=np.float64)
     length = np.maximum(readings.token_counts / readings.occurrence_counts, 1)
     scores: Floats = means * (readings.token_counts / length**length_exponent)[:, None]
     return scores

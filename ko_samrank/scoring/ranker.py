@@ -39,20 +39,30 @@ class Ranker:
         return self.probabilities(Features.of(found, readings))
 
     def probabilities(self, features: Features) -> Floats:
-        surface_weights, head_weights = self._dense_weights
-        zeros = np.zeros(len(KINDS), dtype=np.float32)
-        attention_weights = np.array([head_weights.get(head, zeros) for head in features.heads]).ravel()
-        logits = np.array([sum(self.weights.get(word, 0.0) for word in words) for words in features.words])
+        surface_weights, attention_weights = self.dense_weights(features.heads)
+        logits = self.word_logits(features)
         # einsum, unlike a matrix product, starts no threads to compete with the model's.
         logits += np.einsum("cf,f->c", features.surface, surface_weights)
-        logits += np.einsum("cf,f->c", features.attention.reshape(len(logits), -1), attention_weights)
+        logits += np.einsum("cf,f->c", features.attention.reshape(len(logits), -1), attention_weights.ravel())
         return logistic(logits + self.bias)
+
+    def word_logits(self, features: Features) -> Floats:
+        weight = self.weights.get
+        return np.array(
+            [weight(whole, 0.0) + weight(first, 0.0) + weight(last, 0.0) for whole, first, last in features.words]
+        )
+
+    def dense_weights(self, heads: Sequence[Head]) -> tuple[Floats, Floats]:
+        """The weights of the surface features, and [head, kind] those of these heads' readings."""
+        surface_weights, by_head = self._vectors
+        zeros = np.zeros(len(KINDS), dtype=np.float32)
+        return surface_weights, np.array([by_head.get(head, zeros) for head in heads])
 
     def vector(self, names: Sequence[str]) -> Floats:
         return np.array([self.weights.get(name, 0.0) for name in names], dtype=np.float32)
 
     @cached_property
-    def _dense_weights(self) -> tuple[Floats, dict[Head, Floats]]:
+    def _vectors(self) -> tuple[Floats, dict[Head, Floats]]:
         by_head = {head: self.vector([reading_name(head, kind) for kind in KINDS]) for head in self.heads}
         return self.vector(surface_names()), by_head
 

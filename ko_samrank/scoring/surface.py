@@ -50,15 +50,35 @@ def surface_features(found: Candidates) -> Floats:
 
 @cache
 def surface_names() -> tuple[str, ...]:
+    return tuple(_columns(_one_word()))
+
+
+def surface_groups() -> list[str]:
+    """What each of `surface_names()` is about."""
+    group_of = {name: group for group, columns in _grouped_columns(_one_word()).items() for name in columns}
+    return [group_of[name.removesuffix("*academic")] for name in surface_names()]
+
+
+def _one_word() -> Candidates:
     zero = np.zeros(1, dtype=np.int64)
     part = Part(0, 1, Role.NOUN, Joint.START, is_user_word=False)
-    one_word = Candidates(Page.of(Document("말")), ["말"], ["말"], [part], zero, zero, zero, zero, zero + 1)
-    return tuple(_columns(one_word))
+    return Candidates(Page.of(Document("말")), ["말"], ["말"], [part], zero, zero, zero, zero, zero + 1)
+
+
+def _grouped_columns(found: Candidates) -> dict[str, Columns]:
+    view = _View(found)
+    return {
+        "frequency": _frequency(view),
+        "position": _position(view),
+        "shape": _shape(view),
+        "stands alone": _nesting(view),
+        "its words": _parts(view),
+        "words around": _context(view),
+    }
 
 
 def _columns(found: Candidates) -> Columns:
-    view = _View(found)
-    plain = _frequency(view) | _position(view) | _shape(view) | _nesting(view) | _parts(view) | _context(view)
+    plain = {name: column for columns in _grouped_columns(found).values() for name, column in columns.items()}
     # Papers are tagged with long terms and news with names, so each feature may weigh differently by style.
     style = _STYLE_SCALE * _academic_style(found.page.text)
     return plain | {f"{name}*academic": style * (column - column.mean()) for name, column in plain.items()}

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ko_samrank.pages import render
 from ko_samrank.tuning.result import Example, SearchResult, Trial
 
 _MOST_EXAMPLES = 30
@@ -23,21 +23,19 @@ class _Chart:
 
 
 def render_report(result: SearchResult) -> str:
-    environment = Environment(loader=PackageLoader("ko_samrank", "data"), autoescape=True, undefined=StrictUndefined)
-    environment.filters["points"] = lambda value, sign="": format(100 * value, f"{sign}.1f")
     low, high = min(result.head_f1.values()), max(result.head_f1.values())
     layers: dict[int, list[tuple[int, float, float]]] = {}
     for (layer, head), f1 in result.head_f1.items():
         # Most heads lie near the best, so the cube spends the colours there.
         layers.setdefault(layer, []).append((head, f1, ((f1 - low) / max(high - low, 1e-9)) ** 3))
-    page = environment.get_template("search_report.html").render(
+    return render(
+        "search_report.html",
         result=result,
         layers=layers,
         by_size=_chart(result.trials, lambda trial: trial.setting.heads, merge_single_head=True),
         by_depth=_chart(result.trials, lambda trial: trial.setting.depth, merge_single_head=False),
         examples=_spread(result.examples),
     )
-    return page.encode("utf-8", "replace").decode()  # a text may hold half of a surrogate pair
 
 
 def _chart(trials: Iterable[Trial], x_of: Callable[[Trial], int], *, merge_single_head: bool) -> _Chart:
