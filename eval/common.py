@@ -13,17 +13,20 @@ from ko_samrank.tuning.metrics import bootstrap_interval
 XLMR = "FacebookAI/xlm-roberta-base"
 MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MBERT = "google-bert/bert-base-multilingual-cased"
+BERT = "google-bert/bert-base-uncased"
 GPT2 = "openai-community/gpt2"
 
 
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--data", type=Path, required=True, help="the folder that holds keyphrases/ and raw/")
+    parser.add_argument(
+        "--data", type=Path, required=True, help="the folder that holds keyphrases/, summaries/ and raw/"
+    )
     return parser
 
 
 def load(data: Path, name: str) -> list[Document]:
-    folder = "raw" if (data / "raw" / f"{name}.jsonl").exists() else "keyphrases"
+    folder = next((each for each in ("raw", "summaries") if (data / each / f"{name}.jsonl").exists()), "keyphrases")
     return list(read_documents(data / folder / f"{name}.jsonl"))
 
 

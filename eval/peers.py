@@ -1,5 +1,6 @@
 """Other keyphrase packages, set up as their docs advise, behind our `extract_many`."""
 
+import re
 from functools import cache
 
 from common import MINILM
@@ -46,3 +47,31 @@ class KeyBert:
             else:
                 spans.append([token.start, token.end])
         return [text[start:end] for start, end in spans if end - start > 1]
+
+
+class Yake:
+    """Its defaults, up to three words. It has no Korean stop words, and takes a general list."""
+
+    def extract_many(self, documents, *, top_k=10):
+        from yake import KeywordExtractor
+
+        extractor = KeywordExtractor(lan="ko", n=3, top=top_k)
+        return [[Keyphrase(*pair) for pair in extractor.extract_keywords(_whole_text(each))] for each in documents]
+
+
+class KrWordRank:
+    """One document at a time. Its usual least count, 5, is for a corpus; 2 is for a text this short."""
+
+    def extract_many(self, documents, *, top_k=10):
+        return [self._extract(_whole_text(document), top_k) for document in documents]
+
+    def _extract(self, text, top_k):
+        from krwordrank.hangle import normalize
+        from krwordrank.word import KRWordRank
+
+        sentences = [normalize(line, english=True, number=True) for line in re.split(r"(?<=[.?!])\s|\n", text)]
+        try:
+            scores, _, _ = KRWordRank(min_count=2, max_length=10).extract(sentences, beta=0.85, max_iter=10)
+        except ValueError:  # no word repeats
+            return []
+        return [Keyphrase(word, scores[word]) for word in sorted(scores, key=scores.get, reverse=True)[:top_k]]

@@ -11,11 +11,8 @@ from ko_samrank.profile import BUILT_IN_PROFILES
 from ko_samrank.scoring.ensemble import Ensemble
 from ko_samrank.scoring.portable import portable_ranker
 from ko_samrank.scoring.selection import ENSEMBLE_DIVERSITY, RANKER_DIVERSITY
-from ko_samrank.tuning.cross_validation import cross_validate
 from ko_samrank.tuning.ranker_learner import FINAL_NEGATIVES, RankerLearner
-from ko_samrank.tuning.settings import Setting, depths_to_try
-from ko_samrank.tuning.study import settings_to_try
-from ko_samrank.tuning.tfidf import tfidf_scores
+from ko_samrank.tuning.settings import Setting
 
 DOMAINS = ("papers", "news")
 TEST_COLUMNS = ("ko_papers_test", "ko_news_test (model-labelled)")
@@ -35,20 +32,6 @@ def profiles(arguments):
     for name in BUILT_IN_PROFILES:
         profile = Profile.load(name)
         print_row(name, *(both_orders(test, profile.scorer, profile.diversity) for test in tests))
-    for scorer in ("ensemble", "head"):
-        cells = []
-        for domain, test in zip(DOMAINS, tests, strict=True):
-            settings = settings_to_try(scorer, depths_to_try(12, 12), 12)
-            chosen = cross_validate(samples_of(arguments, f"ko_{domain}_dev"), settings, None).scorer
-            heads = ",".join(map(str, chosen.heads))
-            cells.append(f"{both_orders(test, chosen, ENSEMBLE_DIVERSITY)} [{heads}, a={chosen.length_exponent}]")
-        print_row(scorer, *cells)
-    cells = []
-    for test in tests:
-        scored = list(zip(test, tfidf_scores([sample.found for sample in test]), strict=True))
-        varied, raw = ([sample.f1(scores, order) for sample, scores in scored] for order in (ENSEMBLE_DIVERSITY, 0))
-        cells.append(f"{with_interval(varied)}; {points(raw)}")
-    print_row("TF-IDF", *cells)
 
 
 def ablation(arguments):
@@ -62,16 +45,16 @@ def ablation(arguments):
     print_row("what attention adds", *(with_interval(a - b, "+") for a, b in zip(general, without, strict=True)))
 
 
-def robustness(arguments):
-    print_header("general; the domain's own profile", *TEST_COLUMNS)
-    depth = max(Profile.load(name).heads[-1].layer for name in BUILT_IN_PROFILES)
-    for analyzer, titles in [("kiwi", False), ("mecab", True), ("komoran", True)]:
-        cells = []
-        for domain in DOMAINS:
-            test = samples_of(arguments, f"ko_{domain}_test", analyzer=analyzer, titles=titles, depth=depth)
-            scorers = [Profile.load(name).scorer for name in ("general", domain)]
-            cells.append("; ".join(points(f1_of(test, scorer, RANKER_DIVERSITY)) for scorer in scorers))
-        print_row(analyzer + ("" if titles else ", no title"), *cells)
+def without_title(document):
+    return replace(document, title="")
+
+
+def untitled(arguments):
+    print_header("with no title", *TEST_COLUMNS)
+    general = Profile.load("general")
+    options = {"reshape": without_title, "depth": general.heads[-1].layer}
+    tests = (samples_of(arguments, f"ko_{domain}_test", **options) for domain in DOMAINS)
+    print_row("general", *(points(f1_of(test, general.scorer, general.diversity)) for test in tests))
 
 
 def portable(arguments):
@@ -90,7 +73,7 @@ def portable(arguments):
 
 
 def main():
-    tables = {table.__name__: table for table in (profiles, ablation, robustness, portable)}
+    tables = {table.__name__: table for table in (profiles, ablation, untitled, portable)}
     parser = parser_with_cache(__doc__)
     parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
     arguments = parser.parse_args()
