@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from common import BERT, XLMR, points, print_header, print_row, with_interval
 from paper import at_cutoffs, paper_f1
+from paper_candidates import BRACKETS
 from stored import parser_with_cache, samples_of, searched
 
 from ko_samrank import Profile
@@ -17,8 +18,11 @@ KINDS = ("head", "ensemble", "ranker")
 
 
 def title_in_text(document):
-    """As the English test files have it."""
-    return replace(document, title="", text=f"{document.title}. {document.text}") if document.title else document
+    """As the English test files have it. SemEval2010 also gets its brackets back."""
+    text = f"{document.title}. {document.text}" if document.title else document.text
+    for escape, bracket in BRACKETS.items():
+        text = text.replace(escape, bracket)
+    return replace(document, title="", text=text)
 
 
 def listed(sample, scores, diversity):

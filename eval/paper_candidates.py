@@ -9,6 +9,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from ko_samrank.candidates.finder import Candidates
 from ko_samrank.text.page import Page
 
+BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _MOST_WORDS = 5
 _SHORTEST_WORD = 3
 _NOUN_PHRASE = re.compile("[NJ]*N")
@@ -53,6 +54,7 @@ class PaperFinder:
 
 
 def _tag_letter(token):
-    if len(token) < _SHORTEST_WORD:
+    # SemEval2010 spells its brackets as -LRB- and the like. CoreNLP knows those; spaCy takes them for names.
+    if len(token) < _SHORTEST_WORD or token.text in BRACKETS:
         return "-"
     return "N" if token.tag_.startswith("NN") else "J" if token.tag_ == "JJ" else "-"
