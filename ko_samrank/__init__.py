@@ -4,7 +4,7 @@ from ko_samrank.analyzers.kiwi import KiwiAnalyzer
 from ko_samrank.analyzers.komoran import KomoranAnalyzer
 from ko_samrank.analyzers.mecab import MecabAnalyzer
 from ko_samrank.analyzers.protocol import Analyzer, Morpheme, Role
-from ko_samrank.documents import Document, Keyphrase
+from ko_samrank.documents import Document, Keyphrase, Sentence
 from ko_samrank.errors import KoSamrankError
 from ko_samrank.extractor import Extractor
 from ko_samrank.formats.reading import read_documents
@@ -24,6 +24,7 @@ __all__ = [
     "Morpheme",
     "Profile",
     "Role",
+    "Sentence",
     "evaluate",
     "read_documents",
     "search_heads",

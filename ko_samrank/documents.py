@@ -1,14 +1,16 @@
 """What goes in and what comes out."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from ko_samrank.errors import DocumentError, OptionError
 
 MAX_CHARACTERS = 2_000_000
 _GROUP_DOCUMENTS = 32
 _GROUP_CHARACTERS = 60_000
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 Span = tuple[int, int]
 
@@ -50,6 +52,26 @@ class Keyphrase:
         }
 
 
+@dataclass(frozen=True)
+class Sentence:
+    """A key sentence, its score in 0..1, and its (start, end) place in the caller's own text."""
+
+    text: str
+    score: float
+    span: Span
+
+    def to_dict(self) -> dict[str, Any]:
+        """The form that the commands write as JSON."""
+        # Half of a surrogate pair fits no Parquet string.
+        return {"text": _SURROGATE.sub("\ufffd", self.text), "score": self.score, "span": list(self.span)}
+
+
+@runtime_checkable
+class SupportsSummarizeMany(Protocol):
+    def summarize_many(self, documents: Iterable[Document], *, sentences: int) -> Iterable[Sequence[Sentence]]: ...
+
+
+@runtime_checkable
 class SupportsExtractMany(Protocol):
     def extract_many(self, documents: Iterable[Document], *, top_k: int | None) -> Iterable[Sequence[Keyphrase]]: ...
 

@@ -12,7 +12,7 @@ from ko_samrank.analyzers.protocol import Analyzer
 from ko_samrank.arrays import Floats
 from ko_samrank.assembly import ProfileSource, assemble
 from ko_samrank.candidates.finder import Candidates
-from ko_samrank.documents import Document, Keyphrase, as_documents, check_size, in_groups
+from ko_samrank.documents import Document, Keyphrase, Sentence, as_documents, check_size, in_groups
 from ko_samrank.errors import OptionError, check_count, check_number
 from ko_samrank.explanation.explanation import Explanation, explain
 from ko_samrank.explanation.shading import best_phrase_scores
@@ -21,6 +21,7 @@ from ko_samrank.profile import Profile
 from ko_samrank.readings import Readings
 from ko_samrank.scoring.ensemble import KIND_SLICES, Aggregation, Ensemble, TokenScore
 from ko_samrank.scoring.selection import select
+from ko_samrank.scoring.sentences import key_sentences
 from ko_samrank.text.page import Page
 
 
@@ -123,7 +124,7 @@ class Extractor:
     ) -> Iterator[list[Keyphrase]]:
         """One list for each document, lazily and in order. The options are those of `extract`."""
         choose = self._chooser(top_k, min_score, diversity)
-        return (choose(found, scores) for found, _, scores in self._score(as_documents(documents)))
+        return (choose(found, scores) for _, found, _, scores in self._score(as_documents(documents)))
 
     def explain(
         self,
@@ -137,13 +138,34 @@ class Extractor:
         """What `extract` returns, and why. The result renders in a notebook, and has `to_html()`."""
         choose = self._chooser(top_k, min_score, diversity)
         document = Document(text, title)
-        [(found, readings, scores)] = self._score(as_documents([document]))
+        [(_, found, readings, scores)] = self._score(as_documents([document]))
         scorer = self._profile.scorer
         if isinstance(scorer, Ensemble):
             token_scores = self._reader.token_scores(found.page.text, KIND_SLICES[scorer.token_score])
         else:
             token_scores = best_phrase_scores(found, scores)
         return explain(document, scorer, found, readings, choose(found, scores), token_scores)
+
+    def summarize(
+        self, text: str, title: str = "", *, sentences: int = 3, block_trigrams: bool = True
+    ) -> list[Sentence]:
+        """The sentences of the text that hold most of its keyphrases, in their order.
+
+        Args:
+            sentences: How many at most.
+            block_trigrams: Skip a sentence that has three words in a row in common with a better one.
+        """
+        return next(self.summarize_many([Document(text, title)], sentences=sentences, block_trigrams=block_trigrams))
+
+    def summarize_many(
+        self, documents: Iterable[str | Document], *, sentences: int = 3, block_trigrams: bool = True
+    ) -> Iterator[list[Sentence]]:
+        """One list for each document, lazily and in order. The options are those of `summarize`."""
+        check_count("sentences", sentences)
+        return (
+            key_sentences(document, found, scores, sentences, block_trigrams=block_trigrams)
+            for document, found, _, scores in self._score(as_documents(documents))
+        )
 
     def _chooser(
         self, top_k: int | None, min_score: float, diversity: float | None
@@ -152,18 +174,28 @@ class Extractor:
         diversity = self._profile.diversity if diversity is None else diversity
         return partial(select, top_k=top_k, min_score=min_score, diversity=diversity)
 
-    def _score(self, documents: Iterator[Document]) -> Iterator[tuple[Candidates, Readings, Floats]]:
+    def _score(self, documents: Iterator[Document]) -> Iterator[tuple[Document, Candidates, Readings, Floats]]:
         for group in in_groups(documents):
             with self._finding:
                 candidates = [self._finder.find(Page.of(document)) for document in group]
-            for found, readings in zip(candidates, self._reader.read(candidates), strict=True):
-                yield found, readings, self._profile.scorer.score(found, readings) if len(found) else np.zeros(0)
+            for document, found, readings in zip(group, candidates, self._reader.read(candidates), strict=True):
+                scores = self._profile.scorer.score(found, readings) if len(found) else np.zeros(0)
+                yield document, found, readings, scores
 
     def __getstate__(self) -> dict[str, Any]:
         return {"profile": self._profile, **self._options}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         Extractor.__init__(self, **state)
+
+
+def extract_and_summarize(
+    extractor: Extractor, documents: Iterable[Document], *, sentences: int, **list_options: Any
+) -> Iterator[tuple[list[Keyphrase], list[Sentence]]]:
+    """`extract_many` and `summarize_many` from one pass through the model."""
+    choose = extractor._chooser(**list_options)
+    for document, found, _, scores in extractor._score(as_documents(documents)):
+        yield choose(found, scores), key_sentences(document, found, scores, sentences, block_trigrams=True)
 
 
 def check_list_options(top_k: int | None, min_score: float, diversity: float | None) -> None:

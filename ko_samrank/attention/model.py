@@ -13,7 +13,7 @@ from ko_samrank.attention.encoder import PackedEncoder
 from ko_samrank.attention.fingerprint import fingerprint
 from ko_samrank.attention.hardware import resolve_device, resolve_precision
 from ko_samrank.attention.tokenizer import load_tokenizer
-from ko_samrank.errors import KoSamrankError, OptionError
+from ko_samrank.errors import OptionError
 from ko_samrank.heads import Head
 
 
@@ -32,11 +32,7 @@ class AttentionModel:
         self.pads = backbone.pads
 
         self.tokenizer = load_tokenizer(name, needs_special_tokens=not self.is_decoder)
-        if self.tokenizer.size > backbone.shape.vocabulary:
-            raise KoSamrankError(
-                f"The tokenizer of {name!r} has {self.tokenizer.size:,} tokens but the model has "
-                f"{backbone.shape.vocabulary:,}: use the tokenizer that was saved with these weights."
-            )
+        self.tokenizer.check_fits(name, backbone.shape.vocabulary)
         self.fingerprint = fingerprint(backbone, self.tokenizer)
 
     def prepare(self, heads: Sequence[Head]) -> None:

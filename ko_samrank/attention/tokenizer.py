@@ -48,6 +48,17 @@ class SubwordTokenizer:
         offsets = np.maximum.accumulate(np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2), axis=0)
         return Tokens(np.array(encoding.ids, dtype=np.int64), offsets[:, 0], offsets[:, 1])
 
+    def check_fits(self, name: str, vocabulary: int) -> None:
+        if self.size > vocabulary:
+            raise KoSamrankError(
+                f"The tokenizer of {name!r} has {self.size:,} tokens but the model has {vocabulary:,}: "
+                "use the tokenizer that was saved with these weights."
+            )
+
+    def to_json(self) -> str:
+        """The content of a tokenizer.json."""
+        return str(self._backend.to_str())
+
     def vocabulary_sample(self) -> list[str]:
         return [self._backend.id_to_token(index) or "" for index in range(0, self.size, 37)]
 

@@ -107,6 +107,7 @@ class Job:
             raise KoSamrankError("The input has changed since the job began: restore it, or pass --overwrite.")
         settings, runner = start()
         layout = {"output-field": self._layout.output_field, "keep-fields": self._layout.keep_fields}
+        layout["sentences-field"] = self._layout.sentences_field
         settings = json.loads(json.dumps({**settings, **layout}))
         header = self._earlier or {
             "format_version": FORMAT_VERSION,
@@ -115,7 +116,8 @@ class Job:
             "part_records": _PART_RECORDS,
             "settings": settings,
         }
-        if changed := [name for name, value in header["settings"].items() if settings.get(name) != value]:
+        earlier = header["settings"]
+        if changed := [name for name in earlier | settings if settings.get(name) != earlier.get(name)]:
             raise KoSamrankError(
                 f"The job began with other settings ({', '.join(changed)}): use the same, or pass --overwrite."
             )
@@ -156,11 +158,10 @@ class Job:
             summary, digest = Summary(), InputDigest()  # a writer may go through the rows more than once
             records = inputs.records()
             for number, items in _in_parts(islice(records, found.records), header["part_records"]):
-                for (record, fields), (phrases, error) in zip(items, self._state.results(number), strict=False):
+                for (record, fields), saved in zip(items, self._state.results(number), strict=False):
                     digest.add(record, fields)
-                    tagged = Tagged(
-                        phrases, document_or_fault(record, fields)[1] or (error and f"{record.place}: {error}")
-                    )
+                    error = document_or_fault(record, fields)[1] or (saved.error and f"{record.place}: {saved.error}")
+                    tagged = saved._replace(error=error)
                     summary.add(tagged)
                     yield self._layout.row(record, tagged)
             if str(digest) != header["input"]:

@@ -19,10 +19,17 @@ class Layout:
     format: OutputFormat
     output_field: str = "keyphrases"
     keep_fields: Sequence[str] | None = None
+    sentences_field: str | None = None
 
     @property
     def error_field(self) -> str:
         return f"{self.output_field}_error"
+
+    @property
+    def added_types(self) -> dict[str, Any]:
+        """Our own columns, in order. None is text."""
+        sentences = {} if self.sentences_field is None else {self.sentences_field: self.format.sentences_type}
+        return {self.output_field: self.format.phrases_type, **sentences, self.error_field: None}
 
     def kept(self, record: Record) -> Record:
         if self.keep_fields is None:
@@ -30,19 +37,23 @@ class Layout:
         return Record({name: record.fields[name] for name in self.keep_fields if name in record.fields}, record.place)
 
     def stated_types(self, inputs: Inputs) -> dict[str, Any]:
-        """The types that all the inputs agree on, and those of our own columns (None is text)."""
+        """The types that all the inputs agree on, and those of our own columns."""
         types = dict(inputs.tables[0].types) if inputs.tables else {}
         agreed = {
             column: stated
             for column, stated in types.items()
             if all(table.types.get(column) == stated for table in inputs.tables)
         }
-        return agreed | {self.output_field: self.format.phrases_type, self.error_field: None}
+        return agreed | self.added_types
 
     def row(self, record: Record, tagged: Tagged) -> Record:
         fields: dict[str, Any] = dict(self.kept(record).fields)
         phrases = tagged.phrases
         fields[self.output_field] = phrases if self.format.holds_lists else "; ".join(p["text"] for p in phrases)
+        if self.sentences_field is not None:
+            sentences = list(tagged.sentences)
+            lines = "\n".join(sentence["text"] for sentence in sentences)
+            fields[self.sentences_field] = sentences if self.format.holds_lists else self.format.fitted(lines)
         if tagged.error:
             fields[self.error_field] = tagged.error
         return Record(fields, record.place)
@@ -73,6 +84,8 @@ def survey(inputs: Inputs, layout: Layout) -> Survey:
     """One quick pass, so that whatever would spoil the output stops the job before its night's work."""
     if not layout.output_field.strip():
         raise OptionError("--output-field cannot be empty: give a name such as keyphrases.")
+    if layout.sentences_field in ("", layout.output_field, layout.error_field):
+        raise OptionError(f"--sentences-field cannot be {layout.sentences_field!r}: give it a name of its own.")
     seen = {column: table.name for table in inputs.tables for column in table.columns}
     digest = InputDigest()
     count = 0
@@ -86,9 +99,10 @@ def survey(inputs: Inputs, layout: Layout) -> Survey:
     for column in columns:
         if seen and column not in seen:
             raise OptionError(f"The input has no field {column!r} among {', '.join(seen)}: correct --keep-fields.")
-        if column in (layout.output_field, layout.error_field):
+        if column in layout.added_types:
+            flag = "sentences" if column == layout.sentences_field else "output"
             raise OptionError(
                 f"{seen.get(column, 'The input')} already has a field {column!r}, which is never overwritten: "
-                "choose another name with --output-field."
+                f"choose another name with --{flag}-field."
             )
-    return Survey(count, [*columns, layout.output_field, layout.error_field], str(digest))
+    return Survey(count, [*columns, *layout.added_types], str(digest))

@@ -13,7 +13,8 @@ from typing import Any
 from ko_samrank.batch.parts import Tagged
 from ko_samrank.errors import KoSamrankError
 
-FORMAT_VERSION = 1
+# Version 2 added sentences to a result. One of version 1 reads as having none.
+FORMAT_VERSION = 2
 
 
 def check_version(path: Path, header: Mapping[str, Any]) -> None:

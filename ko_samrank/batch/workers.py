@@ -11,13 +11,12 @@ from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any
 
-from ko_samrank.batch.parts import Part, Runner, Tagged, tag_documents
-from ko_samrank.documents import SupportsExtractMany
+from ko_samrank.batch.parts import Part, Runner, Tagged, Tagger, tag_documents
 from ko_samrank.errors import KoSamrankError
 
-Factory = Callable[[], SupportsExtractMany]
+Factory = Callable[[], Tagger]
 
-_extractor: SupportsExtractMany | None = None
+_extractor: Tagger | None = None
 
 
 def in_workers(factory: Factory, options: Mapping[str, Any], workers: int) -> Runner:

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from ko_samrank.cli import evaluate, explain, extract, search, tag
+from ko_samrank.cli import evaluate, explain, extract, search, summarize, tag, train
 from ko_samrank.cli.groups import with_flag_groups
 from ko_samrank.errors import KoSamrankError
 
@@ -17,8 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (extract.extract, tag.tag, search.search, evaluate.evaluate, explain.explain):
+for command in (extract.extract, tag.tag, search.search, evaluate.evaluate, explain.explain, summarize.summarize):
     app.command()(with_flag_groups(command))
+app.add_typer(train.app, name="train")
 
 
 def main() -> None:
@@ -36,14 +37,12 @@ def run(arguments: list[str]) -> int:
     except KoSamrankError as error:
         message = str(error)
     except typer.TyperException as error:
-        command = f"{arguments[0]} " if _is_command(arguments[0]) else ""
-        message = f"{error.format_message().rstrip('.')}. See ko-samrank {command}--help."
+        context = getattr(error, "ctx", None)
+        message = (
+            f"{error.format_message().rstrip('.')}. See {context.command_path if context else 'ko-samrank'} --help."
+        )
     except BrokenPipeError:  # the reader, such as head, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     print("Error:", " ".join(message.split("\n")), file=sys.stderr)
     return 2
-
-
-def _is_command(name: str) -> bool:
-    return any(command.callback and command.callback.__name__ == name for command in app.registered_commands)

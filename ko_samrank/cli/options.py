@@ -21,6 +21,7 @@ Diversity = Annotated[float | None, Option(help="From 0 (raw order) to 1 (no phr
 
 TextField = Annotated[str | None, Option(help="The column of the text.")]
 TitleField = Annotated[str | None, Option(help="The column of the title; '' for none.")]
+SummaryField = Annotated[str | None, Option(help="The column of the summary; '' for none.")]
 Encoding = Annotated[str | None, Option(help="The input's encoding. UTF-8, CP949 and UTF-16 need no flag.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Model = Annotated[str | None, Option(help="A Hugging Face model's name, or its folder.")]

@@ -1,9 +1,8 @@
 """ko-samrank tag"""
 
-import hashlib
-import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,9 +12,10 @@ from typer import Argument, Exit, Option
 from ko_samrank.batch.job import Job, Summary
 from ko_samrank.batch.layout import Layout
 from ko_samrank.batch.parts import Runner, in_process
-from ko_samrank.cli import options
+from ko_samrank.cli import models, options
+from ko_samrank.cli.tagger import Loaded, load_tagger
 from ko_samrank.errors import KoSamrankError, OptionError, check_count
-from ko_samrank.extractor import Extractor, check_list_options
+from ko_samrank.extractor import check_list_options
 from ko_samrank.formats.atomic import check_outputs
 from ko_samrank.formats.fields import Fields
 from ko_samrank.formats.reading import Inputs
@@ -30,6 +30,8 @@ def tag(
     output: Annotated[Path, Option("--output", "-o", help="A .jsonl, .csv, .xlsx or .parquet file.")],
     output_field: Annotated[str, Option(help="The field for the phrases.")] = "keyphrases",
     keep_fields: Annotated[str | None, Option(help="Copy only these fields, such as id,title.")] = None,
+    sentences: Annotated[int | None, Option(help="Also write this many key sentences.")] = None,
+    sentences_field: Annotated[str, Option(help="The field for the sentences.")] = "sentences",
     resume: Annotated[bool, Option("--resume", help="Go on with a job that was stopped.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Start again, and replace the output.")] = False,
     workers: Annotated[int | None, Option(help="How many processes, or Ray actors, run the model.")] = None,
@@ -40,6 +42,7 @@ def tag(
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     encoding: options.Encoding = None,
+    checkpoint: models.Checkpoint = None,
     *,
     setup: options.Setup,
 ) -> None:
@@ -47,8 +50,10 @@ def tag(
     check_list_options(top_k, min_score, diversity)
     if workers is not None:
         check_count("workers", workers)
+    if sentences is not None:
+        check_count("sentences", sentences)
     kept = None if keep_fields is None else [name.strip() for name in keep_fields.split(",") if name.strip()]
-    layout = Layout(output_format(output), output_field, kept)
+    layout = Layout(output_format(output), output_field, kept, sentences_field if sentences else None)
     if top_k > layout.format.most_phrases:
         raise OptionError(f"A cell of {output} holds {layout.format.most_phrases} phrases: lower --top-k.")
     check_outputs([output], [*map(Path, inputs), *setup.files])
@@ -58,11 +63,11 @@ def tag(
         source = Inputs(inputs, Fields(text_field, title_field), encoding, with_labels=False)
         for note in source.notes:
             print(note, file=sys.stderr)
-        made_with = setup.keywords()
         if setup.precision == "auto":
-            made_with["precision"] = job.earlier_settings.get("precision", "auto")
+            setup = replace(setup, precision=job.earlier_settings.get("precision", "auto"))
+        load = partial(load_tagger, setup, checkpoint, sentences)
         try:
-            summary = job.run(source, partial(_start, made_with, list_options, workers, ray))
+            summary = job.run(source, partial(_start, load, list_options, workers, ray, setup.device))
         except KeyboardInterrupt:
             print("Stopped.", _RESUME_ADVICE if job.can_resume else "", file=sys.stderr)
             raise
@@ -74,45 +79,19 @@ def tag(
 
 
 def _start(
-    made_with: Mapping[str, Any], list_options: Mapping[str, Any], workers: int | None, ray: str | None
+    load: Callable[[], Loaded], list_options: Mapping[str, Any], workers: int | None, ray: str | None, device: str
 ) -> tuple[dict[str, Any], Runner]:
-    extractor = Extractor(**made_with)
-    settings = {name.replace("_", "-"): value for name, value in list_options.items()} | _settings_of(extractor)
-    factory = partial(
-        Extractor,
-        extractor.profile,
-        analyzer=made_with["analyzer"],
-        device=made_with["device"],
-        precision=extractor.precision,
-    )
+    loaded = load()
+    settings = {name.replace("_", "-"): value for name, value in list_options.items()} | loaded.settings
     if ray is not None:
         from ko_samrank.integrations.ray_job import on_ray
 
-        return settings, on_ray(factory, list_options, ray, workers, use_gpus=made_with["device"] != "cpu")
+        return settings, on_ray(loaded.again, list_options, ray, workers, use_gpus=device != "cpu")
     if workers and workers > 1:
         from ko_samrank.batch.workers import in_workers
 
-        return settings, in_workers(factory, list_options, workers)
-    return settings, in_process(extractor, list_options)
-
-
-def _settings_of(extractor: Extractor) -> dict[str, Any]:
-    """By content, so that a model or a profile may be moved between a job's runs."""
-    from ko_samrank.profile_format import profile_content
-
-    content = profile_content(extractor.profile)
-
-    def digest(*names: str) -> str:
-        return hashlib.sha256(json.dumps([content[name] for name in names], sort_keys=True).encode()).hexdigest()
-
-    return {
-        "model": content["fingerprint"],
-        "analyzer": content["analyzer"],
-        "profile": digest("scorer", "window", "diversity"),
-        "stopwords": digest("stopwords"),
-        "user-words": digest("user_words"),
-        "precision": extractor.precision,
-    }
+        return settings, in_workers(loaded.again, list_options, workers)
+    return settings, in_process(loaded.tagger, list_options)
 
 
 def _report(summary: Summary, output: Path, layout: Layout) -> None:

@@ -33,6 +33,7 @@ class Fields:
     text: str | None = None
     title: str | None = None
     label: str | None = None
+    summary: str | None = None
 
     def names_text(self, cell: str) -> bool:
         return _folded(cell) in (_COMMON_NAMES["text"] if self.text is None else [_folded(self.text)])
@@ -45,7 +46,9 @@ class Fields:
         if text is None:
             raise KoSamrankError(f"{table.name} has no text column{_among(table.columns)}: name it with --text-field.")
         label = _find(table, "label", self.label, named) if with_labels else None
-        return Fields(text, _find(table, "title", self.title, named), label)
+        # Most files are read for something else, so only a summary column that is named must be there.
+        summary = self.summary and _find(table, "summary", self.summary, named)
+        return Fields(text, _find(table, "title", self.title, named), label, summary)
 
     def document(self, record: Record) -> Document:
         try:
@@ -65,7 +68,12 @@ class Fields:
         if is_garbled(text) or is_garbled(title):
             raise DocumentError(f"{GARBLED}.")
         by_name = {_folded(name): value for name, value in record.fields.items()}
-        identifier, summary = by_name.get("id"), by_name.get("summary")
+        identifier = by_name.get("id")
+        summary = (
+            by_name.get("summary", by_name.get("요약")) if self.summary is None else record.fields.get(self.summary)
+        )
+        if isinstance(summary, list) and all(isinstance(line, str) for line in summary):
+            summary = "\n".join(summary)
         document = Document(
             text,
             title,

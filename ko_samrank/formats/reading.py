@@ -55,6 +55,7 @@ def read_documents(
     text_field: str | None = None,
     title_field: str | None = None,
     label_field: str | None = None,
+    summary_field: str | None = None,
     encoding: str | None = None,
 ) -> Iterable[Document]:
     """The documents of a file, a folder, or "-" for standard input (docs/files.md).
@@ -62,7 +63,8 @@ def read_documents(
     They are read as they are needed, anew each time the result is iterated. A faulty record raises an error that
     names its file and line. `title_field=""` or `label_field=""` says that there is no such column.
     """
-    return Inputs([os.fspath(path)], Fields(text_field, title_field, label_field), encoding, with_labels=True)
+    fields = Fields(text_field, title_field, label_field, summary_field)
+    return Inputs([os.fspath(path)], fields, encoding, with_labels=True)
 
 
 def _open_tables(path: Path, name: str, fields: Fields, encoding: str | None) -> list[Table]:

@@ -11,7 +11,7 @@ from typing import Any
 from ko_samrank.errors import KoSamrankError, needs_extra
 from ko_samrank.formats.cells import as_cell_text, as_json
 from ko_samrank.formats.records import Record, Table
-from ko_samrank.formats.xlsx_writer import check_xlsx_record, write_xlsx
+from ko_samrank.formats.xlsx_writer import check_xlsx_record, fit_cell, write_xlsx
 
 _PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 
@@ -24,7 +24,10 @@ class OutputFormat:
     holds_lists: bool
     check: Callable[[Record, int], None] = lambda record, number: None
     most_phrases: int = sys.maxsize
-    phrases_type: Any = None  # for a format that states its columns' types
+    fitted: Callable[[str], str] = str  # our own text, cut to what a cell holds
+    # For a format that states its columns' types.
+    phrases_type: Any = None
+    sentences_type: Any = None
 
 
 def output_format(path: Path) -> OutputFormat:
@@ -34,11 +37,13 @@ def output_format(path: Path) -> OutputFormat:
     if suffix == ".csv":
         return OutputFormat(_write_csv, holds_lists=False)
     if suffix == ".xlsx":
-        return OutputFormat(write_xlsx, holds_lists=False, check=check_xlsx_record, most_phrases=500)
+        return OutputFormat(write_xlsx, holds_lists=False, check=check_xlsx_record, most_phrases=500, fitted=fit_cell)
     if suffix == ".parquet":
         with needs_extra("parquet", "Parquet"):
-            from ko_samrank.formats.parquet_writer import KEYPHRASES_TYPE, write_parquet
-        return OutputFormat(write_parquet, holds_lists=True, phrases_type=KEYPHRASES_TYPE)
+            from ko_samrank.formats.parquet_writer import KEYPHRASES_TYPE, SENTENCES_TYPE, write_parquet
+        return OutputFormat(
+            write_parquet, holds_lists=True, phrases_type=KEYPHRASES_TYPE, sentences_type=SENTENCES_TYPE
+        )
     raise KoSamrankError(f"The output {path} has no known extension: use .jsonl, .csv, .xlsx or .parquet.")
 
 

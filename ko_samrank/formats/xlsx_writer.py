@@ -27,13 +27,24 @@ def check_xlsx_record(record: Record, number: int) -> None:
     if len(record.fields) > MOST_COLUMNS - 2:
         raise KoSamrankError(f"{record.place} has more fields than a worksheet has columns: {_REMEDY}.")
     for column, value in record.fields.items():
-        # Excel counts UTF-16 units, and openpyxl silently cuts what is longer once it is escaped.
-        length = len(_escaped(as_cell_text(value)).encode("utf-16-le")) // 2
+        length = _length(as_cell_text(value))
         if length > LONGEST_CELL:
             raise KoSamrankError(
                 f"{record.place}: the field {column!r} has {length:,} characters, and an xlsx cell holds "
                 f"{LONGEST_CELL:,}: {_REMEDY}, or leave the field out with --keep-fields."
             )
+
+
+def fit_cell(text: str) -> str:
+    """A text with no sentence ends is one long sentence, which must not cost the whole output."""
+    while _length(text) > LONGEST_CELL:
+        text = text[: min(len(text), LONGEST_CELL) * 9 // 10] + "…"
+    return text
+
+
+def _length(text: str) -> int:
+    """Excel counts UTF-16 units, and openpyxl silently cuts what is longer once it is escaped."""
+    return len(_escaped(text).encode("utf-16-le")) // 2
 
 
 def write_xlsx(path: Path, table: Table) -> None:

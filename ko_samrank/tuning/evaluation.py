@@ -2,20 +2,22 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from ko_samrank.documents import Document, SupportsExtractMany, as_documents
-from ko_samrank.errors import KoSamrankError
+from ko_samrank.documents import Document, SupportsExtractMany, SupportsSummarizeMany, as_documents
+from ko_samrank.errors import KoSamrankError, check_count
 from ko_samrank.tuning.metrics import Gold, bootstrap_interval, present_labels
+from ko_samrank.tuning.summary_evaluation import SummaryEvaluation
 
 CUTOFFS = (5, 10, 15)
 NO_LABELS = (
     "No document has labels: put them in a field named keyphrases, keywords, tags or 키워드, "
     "or name the field with --label-field (label_field= in Python)."
 )
+NO_SUMMARIES = "No document has a summary: put it in a field named summary or 요약, or name one with --summary-field."
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,13 @@ class Evaluation:
     recall: dict[int, float]
     f1: dict[int, float]
     f1_interval: dict[int, tuple[float, float]]
+    summaries: SummaryEvaluation | None = None
 
     def __str__(self) -> str:
+        tables = [self._keyphrase_table()] if self.documents else []
+        return "\n\n".join([*tables, str(self.summaries)] if self.summaries else tables)
+
+    def _keyphrase_table(self) -> str:
         skipped = f" ({self.unlabelled} without labels left out)" if self.unlabelled else ""
         lines = [
             f"{self.documents} documents{skipped}; {self.labels_in_text} of {self.labels} labels occur in the text.",
@@ -46,18 +53,53 @@ class Evaluation:
 
 
 def evaluate(
-    extractor: SupportsExtractMany, documents: Iterable[Document], *, stemmed_labels: bool = False, **options: Any
+    extractor: SupportsExtractMany | SupportsSummarizeMany,
+    documents: Iterable[Document],
+    *,
+    stemmed_labels: bool = False,
+    sentences: int = 3,
+    **options: Any,
 ) -> Evaluation:
     """Labels that the text lacks count as misses. `stemmed_labels` says that English labels are already stems.
 
-    Other options, such as `diversity`, go to the extractor's `extract_many`.
+    Other options, such as `diversity`, go to the extractor's `extract_many`. If it has `summarize_many`, documents
+    with a summary are also measured by ROUGE, on that many `sentences`.
     """
+    check_count("sentences", sentences)
+    can_summarize = isinstance(extractor, SupportsSummarizeMany)
+    summarized: list[Document] = []
+
+    def noting_summaries() -> Iterator[Document]:
+        for document in as_documents(documents):
+            if can_summarize and document.summary.strip():
+                summarized.append(document)
+            yield document
+
+    if can_summarize and not isinstance(extractor, SupportsExtractMany):
+        result = _unlabelled(sum(1 for _ in noting_summaries()))
+    else:
+        result = _evaluate_keyphrases(extractor, noting_summaries(), stemmed_labels, options)
+    if summarized and isinstance(extractor, SupportsSummarizeMany):
+        found = extractor.summarize_many(summarized, sentences=sentences)
+        return replace(result, summaries=SummaryEvaluation.of(summarized, found))
+    if not result.documents:
+        raise KoSamrankError(NO_LABELS if isinstance(extractor, SupportsExtractMany) else NO_SUMMARIES)
+    return result
+
+
+def _unlabelled(count: int) -> Evaluation:
+    return Evaluation(0, count, 0, 0, {}, {}, {}, {})
+
+
+def _evaluate_keyphrases(
+    extractor: Any, documents: Iterator[Document], stemmed_labels: bool, options: dict[str, Any]
+) -> Evaluation:
     waiting: deque[Gold] = deque()
     unlabelled = labels_in_text = 0
 
     def labelled() -> Iterator[Document]:
         nonlocal unlabelled, labels_in_text
-        for document in as_documents(documents):
+        for document in documents:
             gold = Gold.of(document, stemmed=stemmed_labels)
             unlabelled += not gold.keys
             if gold.keys:
@@ -73,7 +115,7 @@ def evaluate(
         hit_rows.append([sum(matches[:k]) for k in CUTOFFS])
         size_rows.append(len(gold.keys))
     if not size_rows:
-        raise KoSamrankError(NO_LABELS)
+        return _unlabelled(unlabelled)
 
     hits, sizes = dict(zip(CUTOFFS, np.array(hit_rows).T, strict=True)), np.array(size_rows)
     f1 = {k: 2 * hits[k] / (k + sizes) for k in CUTOFFS}

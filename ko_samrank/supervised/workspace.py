@@ -1,0 +1,74 @@
+"""The output folder while a model is trained into it. What is there already stays until the new model is whole."""
+
+import json
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ko_samrank.errors import KoSamrankError, OptionError
+from ko_samrank.formats.atomic import write_text, writing
+from ko_samrank.supervised.checkpoint import DESCRIPTION, ENCODER, HEADS, Network, save_checkpoint
+
+FORMAT_VERSION = 1
+
+
+class Workspace:
+    def __init__(self, folder: Path, *, resume: bool, overwrite: bool) -> None:
+        if resume and overwrite:
+            raise OptionError("Give --resume or --overwrite, not both.")
+        self.folder, self.state = folder, folder / "unfinished"
+        self._run_file = self.state / "run.json"
+        is_under_way, has_model = self._run_file.is_file(), (folder / DESCRIPTION).is_file()
+        if folder.is_file() or (not is_under_way and not has_model and any(folder.glob("*"))):
+            raise KoSamrankError(f"{folder} holds something else: give a new or empty folder.")
+        if (is_under_way or has_model) and not (resume or overwrite):
+            remedy = "--resume to go on with it, or " if is_under_way else ""
+            found = "an unfinished run" if is_under_way else "a model"
+            raise KoSamrankError(f"{folder} holds {found}: pass {remedy}--overwrite to train anew.")
+        self._resumes = resume and is_under_way
+        self.is_finished = resume and has_model and not is_under_way
+
+    def begin(self, run: Mapping[str, Any]) -> Path | None:
+        """`run` is all that decides the result. Gives the step to resume from."""
+        if self._resumes:
+            self._check_same(run)
+            return self._last_whole_step()
+        with writing(self.folder):
+            shutil.rmtree(self.state, ignore_errors=True)
+            self.state.mkdir(parents=True)
+        write_text(self._run_file, json.dumps({"format_version": FORMAT_VERSION, "run": run}))
+        return None
+
+    def finish(self, network: Network, trained_on: Mapping[str, Any]) -> None:
+        with writing(self.folder):
+            ready = self.state / "ready"
+            save_checkpoint(network, ready, trained_on)
+            # The description goes first and comes last, so that a half-replaced model cannot be loaded.
+            (self.folder / DESCRIPTION).unlink(missing_ok=True)
+            shutil.rmtree(self.folder / ENCODER, ignore_errors=True)
+            for name in (ENCODER, HEADS, DESCRIPTION):
+                (ready / name).replace(self.folder / name)
+            shutil.rmtree(self.state)
+
+    def _check_same(self, run: Mapping[str, Any]) -> None:
+        try:
+            earlier = json.loads(self._run_file.read_bytes())
+            if earlier["format_version"] > FORMAT_VERSION:
+                raise KoSamrankError(f"{self.state} was written by a newer release: upgrade ko-samrank.")
+            changed = [name.replace("_", "-") for name, value in earlier["run"].items() if run.get(name) != value]
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise KoSamrankError(f"{self._run_file} is damaged: pass --overwrite to train anew.") from error
+        if changed:
+            raise KoSamrankError(
+                f"The run began with other settings ({', '.join(changed)}): use the same, or pass --overwrite."
+            )
+
+    def _last_whole_step(self) -> Path | None:
+        """Trainer writes its own state last, so a step without it was cut short."""
+        steps = {}
+        for folder in self.state.glob("checkpoint-*"):
+            with suppress(OSError, ValueError):
+                steps[json.loads((folder / "trainer_state.json").read_bytes())["global_step"]] = folder
+        return steps[max(steps)] if steps else None
