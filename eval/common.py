@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ko_samrank import Document, read_documents
+from ko_samrank.cli import run
 from ko_samrank.tuning.metrics import bootstrap_interval
 
 XLMR = "FacebookAI/xlm-roberta-base"
@@ -68,4 +69,11 @@ def save_narrow_model(folder: str) -> str:
     config.initializer_range = 0.3
     AutoModel.from_config(config).save_pretrained(folder)
     shutil.copyfile(cached_file(XLMR, "tokenizer.json"), Path(folder, "tokenizer.json"))
+    return folder
+
+
+def trained(kind: str, folder: Path, flags: list) -> Path:
+    """Run `ko-samrank train`, unless the folder holds a finished model."""
+    if status := run(["train", kind, *map(str, flags), "--output", str(folder), "--resume"]):
+        raise SystemExit(status)
     return folder
