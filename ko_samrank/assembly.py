@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ko_samrank.analyzers import is_built_in, resolve_analyzer
+from ko_samrank.analyzers import resolve_analyzer, stored_analyzer
 from ko_samrank.analyzers.protocol import Analyzer
 from ko_samrank.candidates.finder import CandidateFinder
 from ko_samrank.documents import as_strings
@@ -52,12 +52,7 @@ def assemble(
     profile = source if isinstance(source, Profile) else Profile.load("general" if source is None else source)
     stopwords = tuple(dict.fromkeys(profile.stopwords + as_strings("stopwords", stopwords)))
     user_words = tuple(dict.fromkeys(profile.user_words + as_strings("user_words", user_words)))
-    if analyzer is None and not is_built_in(profile.analyzer):
-        raise OptionError(
-            f"The profile was fitted with the analyzer {profile.analyzer!r}, which is not built in: "
-            "pass it as analyzer=, or as --analyzer package.module:factory."
-        )
-    started = resolve_analyzer(profile.analyzer if analyzer is None else analyzer)
+    started = stored_analyzer(profile.analyzer, "profile") if analyzer is None else resolve_analyzer(analyzer)
 
     from ko_samrank.attention.model import AttentionModel
 

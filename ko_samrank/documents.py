@@ -35,12 +35,16 @@ class Document:
 
 @dataclass(frozen=True)
 class Keyphrase:
-    """A phrase, its score in 0..1, and its (start, end) places in the caller's own text and title."""
+    """A phrase, its score in 0..1, and its (start, end) places in the caller's own text and title.
+
+    An `absent` phrase was written by a trained model: the text lacks it, and it has no spans.
+    """
 
     text: str
     score: float
     spans: tuple[Span, ...] = ()
     title_spans: tuple[Span, ...] = ()
+    absent: bool = False
 
     def to_dict(self) -> dict[str, Any]:
         """The form that the commands write as JSON."""
@@ -49,7 +53,7 @@ class Keyphrase:
             "score": self.score,
             "spans": [list(span) for span in self.spans],
             "title_spans": [list(span) for span in self.title_spans],
-        }
+        } | ({"absent": True} if self.absent else {})
 
 
 @dataclass(frozen=True)

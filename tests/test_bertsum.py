@@ -84,7 +84,7 @@ def test_sentence_indices_are_labels(labels, expected, tiny_model, tmp_path, mon
     ("record", "message"),
     [
         ({"text": KEY}, "no summary"),
-        ({"text": " ", "summary": KEY}, "text is empty"),
+        ({"text": " ", "summary": KEY}, "no sentence"),
         ({"text": "1 2", "summary": KEY}, "no sentence"),
         ({"text": KEY, "sentence_indices": [1]}, "from 0 to 0"),
         ({"text": KEY, "sentence_indices": [True]}, "holds True"),

@@ -51,7 +51,7 @@ def write_checkpoint(fixture, folder):
 
 def made_up(name, shape):
     angles = torch.arange(math.prod(shape), dtype=torch.float64) ** 1.5 + zlib.crc32(name.encode()) % 1000
-    return (0.3 * angles.sin() + name.lower().endswith("norm.weight")).float().view(shape)
+    return (0.15 * angles.sin() + name.lower().endswith("norm.weight")).float().view(shape)
 
 
 def assert_format_opens(name, folder, output_of):

@@ -11,9 +11,14 @@ from ko_samrank.errors import OptionError
 BUILT_IN: dict[str, type[KoreanAdapter]] = {"kiwi": KiwiAnalyzer, "mecab": MecabAnalyzer, "komoran": KomoranAnalyzer}
 
 
-def is_built_in(name: str) -> bool:
-    """Whether a profile may start this analyzer. It may name a spaCy pipeline, but not a path to one."""
-    return name in BUILT_IN or (name.startswith(PREFIX) and name.removeprefix(PREFIX).isidentifier())
+def stored_analyzer(name: str, holder: str) -> Analyzer:
+    """Start the analyzer that a profile or a checkpoint names. It may name a spaCy pipeline, but not a path to one."""
+    if name not in BUILT_IN and not (name.startswith(PREFIX) and name.removeprefix(PREFIX).isidentifier()):
+        raise OptionError(
+            f"The {holder} was fitted with the analyzer {name!r}, which is not built in: "
+            "pass it as analyzer=, or as --analyzer package.module:factory."
+        )
+    return resolve_analyzer(name)
 
 
 def resolve_analyzer(analyzer: str | Analyzer) -> Analyzer:

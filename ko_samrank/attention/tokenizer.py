@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -37,7 +37,11 @@ class SubwordTokenizer:
         self.prefix: list[int] = wrapped.ids[: inner[0]]
         self.suffix: list[int] = wrapped.ids[inner[-1] + 1 :]
         self.size: int = backend.get_vocab_size()
-        specials = [token.content for token in backend.get_added_tokens_decoder().values() if token.special]
+        specials = {
+            token.content: index for index, token in backend.get_added_tokens_decoder().items() if token.special
+        }
+        self.special_ids = frozenset(specials.values())
+        self.mask_id: int | None = specials.get("[MASK]", specials.get("<mask>"))
         self._special = re.compile("|".join(map(re.escape, specials)) or "(?!)")
         backend.encode_special_tokens = True
 
@@ -47,6 +51,9 @@ class SubwordTokenizer:
         encoding = self._backend.encode(text, add_special_tokens=False)
         offsets = np.maximum.accumulate(np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2), axis=0)
         return Tokens(np.array(encoding.ids, dtype=np.int64), offsets[:, 0], offsets[:, 1])
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return str(self._backend.decode(list(ids)))
 
     def check_fits(self, name: str, vocabulary: int) -> None:
         if self.size > vocabulary:

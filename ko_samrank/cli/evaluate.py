@@ -17,7 +17,7 @@ def evaluate(
     labelled: Annotated[str, Argument(help="A file of documents with their keyphrases or summaries.")],
     as_json: options.AsJson = False,
     stemmed_labels: Annotated[bool, Option("--stemmed-labels", help="English labels are already stems.")] = False,
-    top_k: Annotated[int, Option(help="The most phrases for a document.")] = 30,
+    top_k: Annotated[int | None, Option(help="The most phrases for a document: 30, or all of a checkpoint's.")] = None,
     min_score: options.MinScore = 0.0,
     diversity: options.Diversity = None,
     sentences: Annotated[int, Option(help="How many key sentences are compared with a summary.")] = 3,
@@ -33,7 +33,8 @@ def evaluate(
     # One quick pass finds a broken record before the model has spent minutes on those above it.
     if not sum(bool(document.keyphrases or document.summary.strip()) for document in documents):
         raise KoSamrankError(evaluation.NO_LABELS)
-    extractor = models.load_summarizer(setup, checkpoint)
+    extractor = (models.load_summarizer if models.is_bertsum(checkpoint) else models.load_extractor)(setup, checkpoint)
+    top_k = top_k or (None if checkpoint else 30)
     result = evaluation.evaluate(
         extractor,
         documents,

@@ -10,9 +10,26 @@ from ko_samrank.errors import OptionError
 from ko_samrank.extractor import Extractor
 
 if TYPE_CHECKING:
-    from ko_samrank.supervised import BertSum
+    from ko_samrank.supervised import BertSum, UniKeyphrase
 
 Checkpoint = Annotated[Path | None, Option(help="Use a folder from ko-samrank train instead of a profile.")]
+UNIKEYPHRASE_OPTIONS = ("analyzer", "stopwords", "user_words", "device")
+
+
+def is_bertsum(checkpoint: Path | None) -> bool:
+    if checkpoint is None:
+        return False
+    from ko_samrank.supervised.checkpoint import read_description
+
+    return bool(read_description(checkpoint)["kind"] == "bertsum")
+
+
+def load_extractor(setup: Setup, checkpoint: Path | None) -> "Extractor | UniKeyphrase":
+    if checkpoint is None:
+        return Extractor(**setup.keywords())
+    from ko_samrank.supervised import UniKeyphrase
+
+    return UniKeyphrase.load(checkpoint, **checkpoint_keywords(setup, *UNIKEYPHRASE_OPTIONS))
 
 
 def load_summarizer(setup: Setup, checkpoint: Path | None) -> "Extractor | BertSum":

@@ -53,7 +53,8 @@ def tag(
     if sentences is not None:
         check_count("sentences", sentences)
     kept = None if keep_fields is None else [name.strip() for name in keep_fields.split(",") if name.strip()]
-    layout = Layout(output_format(output), output_field, kept, sentences_field if sentences else None)
+    table_format = output_format(output, marks_absent=checkpoint is not None and not sentences)
+    layout = Layout(table_format, output_field, kept, sentences_field if sentences else None)
     if top_k > layout.format.most_phrases:
         raise OptionError(f"A cell of {output} holds {layout.format.most_phrases} phrases: lower --top-k.")
     check_outputs([output], [*map(Path, inputs), *setup.files])

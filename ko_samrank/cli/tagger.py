@@ -10,6 +10,7 @@ from typing import Any
 
 from ko_samrank.batch.parts import Tagger
 from ko_samrank.batch.sentences import WithSentences
+from ko_samrank.cli.models import UNIKEYPHRASE_OPTIONS, checkpoint_keywords, is_bertsum
 from ko_samrank.cli.options import Setup
 from ko_samrank.errors import OptionError
 from ko_samrank.extractor import Extractor
@@ -25,6 +26,10 @@ class Loaded:
 
 
 def load_tagger(setup: Setup, checkpoint: Path | None, sentences: int | None) -> Loaded:
+    if checkpoint and not is_bertsum(checkpoint):
+        if sentences:
+            raise OptionError(f"{checkpoint} finds no sentences: leave --sentences out, or give a bertsum checkpoint.")
+        return _load_unikeyphrase(setup, checkpoint)
     if checkpoint and not sentences:
         raise OptionError(f"{checkpoint} is a model of key sentences: add --sentences N.")
     summarizer = _load_bertsum(setup, checkpoint) if checkpoint else None
@@ -48,6 +53,17 @@ def _load_bertsum(setup: Setup, checkpoint: Path) -> Loaded:
 
     again = partial(BertSum.load, checkpoint.resolve(), device=setup.device)
     return Loaded(again(), again, {"checkpoint": checkpoint_digest(checkpoint)})
+
+
+def _load_unikeyphrase(setup: Setup, checkpoint: Path) -> Loaded:
+    from ko_samrank.supervised import UniKeyphrase
+    from ko_samrank.supervised.checkpoint import checkpoint_digest
+
+    keywords = checkpoint_keywords(setup, *UNIKEYPHRASE_OPTIONS)
+    again = partial(UniKeyphrase.load, checkpoint.resolve(), **keywords)
+    extractor = again()
+    words = {"stopwords": _digest(keywords["stopwords"]), "user-words": _digest(keywords["user_words"])}
+    return Loaded(extractor, again, {"checkpoint": checkpoint_digest(checkpoint), "analyzer": setup.analyzer, **words})
 
 
 def _load_profile(setup: Setup) -> Loaded:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from ko_samrank.analyzers import resolve_analyzer
 from ko_samrank.cli import options
 from ko_samrank.cli.groups import with_flag_groups
 from ko_samrank.formats.fields import Fields
@@ -16,8 +17,6 @@ if TYPE_CHECKING:
     from ko_samrank.supervised.task import Task
 
 app = Typer(help="Fine-tune a pretrained encoder on labelled documents.")
-
-Window = Annotated[int, Option(min=32, help="The most tokens in one model input.")]
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Run:
 def bertsum(
     run: Run,
     head: Annotated[Literal["linear", "lstm", "transformer"], Option(help="What scores sentences.")] = "transformer",
-    window: Window = 512,
+    window: Annotated[int, Option(min=32, help="The most tokens in one model input.")] = 512,
     text_field: options.TextField = None,
     title_field: options.TitleField = None,
     summary_field: options.SummaryField = None,
@@ -83,3 +82,25 @@ def bertsum(
 
     task = BertSumTask(BertSumSettings(head=head, window=window))
     run.train(task, Fields(text_field, title_field, summary=summary_field), encoding, with_labels=False)
+
+
+@app.command()
+@with_flag_groups
+def unikeyphrase(
+    run: Run,
+    columns: options.Columns,
+    relation_layers: Annotated[int, Option(min=0, max=12, help="Layers that join the two tasks; 0 for none.")] = 2,
+    bag_of_words: Annotated[bool, Option(help="Keep the words' counts near the labels'.")] = True,
+    window: Annotated[int, Option(min=64, help="The most tokens in one model input.")] = 512,
+    analyzer: options.AnalyzerName = "kiwi",
+) -> None:
+    """Learn to tag the keyphrases that a text holds, and to write those that it lacks."""
+    from ko_samrank.supervised.unikeyphrase.network import UniKeyphraseSettings
+    from ko_samrank.supervised.unikeyphrase.task import UniKeyphraseTask
+
+    started = resolve_analyzer(options.analyzer_of(analyzer) or "kiwi")
+    settings = UniKeyphraseSettings(
+        relation_layers=relation_layers, bag_of_words=bag_of_words, analyzer=started.name, window=window
+    )
+    fields = Fields(columns.text_field, columns.title_field, columns.label_field)
+    run.train(UniKeyphraseTask(settings, started), fields, columns.encoding, with_labels=True)

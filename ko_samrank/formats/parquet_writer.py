@@ -18,6 +18,7 @@ _SPANS = pa.list_(pa.list_(pa.int64()))
 KEYPHRASES_TYPE = pa.list_(
     pa.struct([("text", pa.string()), ("score", pa.float64()), ("spans", _SPANS), ("title_spans", _SPANS)])
 )
+ABSENT_OR_PRESENT_TYPE = pa.list_(pa.struct([*KEYPHRASES_TYPE.value_type, ("absent", pa.bool_())]))
 SENTENCES_TYPE = pa.list_(pa.struct([("text", pa.string()), ("score", pa.float64()), ("span", pa.list_(pa.int64()))]))
 
 

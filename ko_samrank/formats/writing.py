@@ -30,7 +30,7 @@ class OutputFormat:
     sentences_type: Any = None
 
 
-def output_format(path: Path) -> OutputFormat:
+def output_format(path: Path, *, marks_absent: bool = False) -> OutputFormat:
     suffix = path.suffix.lower()
     if suffix in (".jsonl", ".ndjson"):
         return OutputFormat(_write_json_lines, holds_lists=True)
@@ -40,10 +40,14 @@ def output_format(path: Path) -> OutputFormat:
         return OutputFormat(write_xlsx, holds_lists=False, check=check_xlsx_record, most_phrases=500, fitted=fit_cell)
     if suffix == ".parquet":
         with needs_extra("parquet", "Parquet"):
-            from ko_samrank.formats.parquet_writer import KEYPHRASES_TYPE, SENTENCES_TYPE, write_parquet
-        return OutputFormat(
-            write_parquet, holds_lists=True, phrases_type=KEYPHRASES_TYPE, sentences_type=SENTENCES_TYPE
-        )
+            from ko_samrank.formats.parquet_writer import (
+                ABSENT_OR_PRESENT_TYPE,
+                KEYPHRASES_TYPE,
+                SENTENCES_TYPE,
+                write_parquet,
+            )
+        phrases_type = ABSENT_OR_PRESENT_TYPE if marks_absent else KEYPHRASES_TYPE
+        return OutputFormat(write_parquet, holds_lists=True, phrases_type=phrases_type, sentences_type=SENTENCES_TYPE)
     raise KoSamrankError(f"The output {path} has no known extension: use .jsonl, .csv, .xlsx or .parquet.")
 
 

@@ -17,7 +17,7 @@ from ko_samrank.progress import progress_bar
 from ko_samrank.supervised.encoder import Encoder
 from ko_samrank.supervised.task import Labelled, Schedule, Task
 from ko_samrank.supervised.workspace import Workspace
-from ko_samrank.text.keys import phrase_key
+from ko_samrank.tuning.evaluation import NO_LABELS
 
 _MOST_HELD_OUT = 200
 
@@ -74,18 +74,19 @@ def train(
 
 
 def _read(task: Task, inputs: Inputs) -> list[Labelled]:
-    labelled = []
+    labelled, name = [], ", ".join(table.name for table in inputs.tables)
     for record, fields in inputs.records():
         document = fields.document(record)
         try:
-            if not phrase_key(document.text):
-                raise DocumentError("the text is empty.")
             labelled.append(Labelled(document, task.read_labels(document, record)))
         except DocumentError as error:
             raise DocumentError(f"{record.place}: {error} Mend or remove the record.") from None
-    if not labelled:
-        raise KoSamrankError(f"{inputs.tables[0].name} has no records: check the file.")
-    return labelled
+    usable = [each for each in labelled if each.labels is not None]
+    if not usable:
+        raise KoSamrankError(f"{name}: {NO_LABELS}" if labelled else f"{name} has no records: check the file.")
+    if len(usable) < len(labelled):
+        print(f"{name}: {len(labelled) - len(usable):,} records have no labels, and are left out.", file=sys.stderr)
+    return usable
 
 
 def _hold_out(labelled: Sequence[Labelled], seed: int) -> tuple[list[Labelled], list[Labelled]]:

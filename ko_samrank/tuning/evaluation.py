@@ -9,7 +9,8 @@ import numpy as np
 
 from ko_samrank.documents import Document, SupportsExtractMany, SupportsSummarizeMany, as_documents
 from ko_samrank.errors import KoSamrankError, check_count
-from ko_samrank.tuning.metrics import Gold, bootstrap_interval, present_labels
+from ko_samrank.tuning.metrics import Gold, bootstrap_interval
+from ko_samrank.tuning.presence import present_labels
 from ko_samrank.tuning.summary_evaluation import SummaryEvaluation
 
 CUTOFFS = (5, 10, 15)
@@ -18,6 +19,23 @@ NO_LABELS = (
     "or name the field with --label-field (label_field= in Python)."
 )
 NO_SUMMARIES = "No document has a summary: put it in a field named summary or 요약, or name one with --summary-field."
+
+
+@dataclass(frozen=True)
+class Share:
+    """Present labels against present phrases, or absent against absent, over the documents that have such labels."""
+
+    documents: int
+    f1_at_5: float
+    f1_at_m: float
+    f1_at_m_interval: tuple[float, float]
+
+    @classmethod
+    def of(cls, per_document: list[tuple[float, float]]) -> "Share | None":
+        if not per_document:
+            return None
+        at_5, at_m = np.array(per_document).T
+        return cls(len(per_document), float(at_5.mean()), float(at_m.mean()), bootstrap_interval(at_m))
 
 
 @dataclass(frozen=True)
@@ -32,6 +50,8 @@ class Evaluation:
     recall: dict[int, float]
     f1: dict[int, float]
     f1_interval: dict[int, tuple[float, float]]
+    present: Share | None = None
+    absent: Share | None = None
     summaries: SummaryEvaluation | None = None
 
     def __str__(self) -> str:
@@ -47,6 +67,10 @@ class Evaluation:
         for k, (low, high) in self.f1_interval.items():
             figures = f"{100 * self.precision[k]:9.1f}{100 * self.recall[k]:8.1f}{100 * self.f1[k]:7.1f}"
             lines.append(f"@{k:<5}{figures}  {100 * low:.1f} to {100 * high:.1f}")
+        for name, share in {"Present": self.present, "Absent": self.absent}.items():
+            if share:
+                figures = f"F1@5 {100 * share.f1_at_5:.1f}, F1@M {100 * share.f1_at_m:.1f}"
+                lines.append(f"{name} labels alone, in {share.documents} documents: {figures}")
         if not self.labels_in_text:
             lines.append("No label occurs in its text: check the label field, and how the labels are separated.")
         return "\n".join(lines)
@@ -94,7 +118,7 @@ def _unlabelled(count: int) -> Evaluation:
 def _evaluate_keyphrases(
     extractor: Any, documents: Iterator[Document], stemmed_labels: bool, options: dict[str, Any]
 ) -> Evaluation:
-    waiting: deque[Gold] = deque()
+    waiting: deque[tuple[Gold, frozenset[str]]] = deque()
     unlabelled = labels_in_text = 0
 
     def labelled() -> Iterator[Document]:
@@ -103,14 +127,23 @@ def _evaluate_keyphrases(
             gold = Gold.of(document, stemmed=stemmed_labels)
             unlabelled += not gold.keys
             if gold.keys:
-                labels_in_text += len(set(map(gold.key_of, present_labels(document))))
-                waiting.append(gold)
+                present = replace(document, keyphrases=present_labels(document, stemmed=stemmed_labels))
+                present_keys = Gold.of(present, stemmed=stemmed_labels).keys
+                labels_in_text += len(present_keys)
+                waiting.append((gold, present_keys))
                 yield document
 
     hit_rows, size_rows = [], []
+    by_absence: dict[bool, list[tuple[float, float]]] = {False: [], True: []}
     # Twice the last cutoff, because English phrases that share their stems count once.
-    for phrases in extractor.extract_many(labelled(), **{"top_k": 2 * CUTOFFS[-1]} | options):
-        gold = waiting.popleft()
+    for phrases in map(list, extractor.extract_many(labelled(), **{"top_k": 2 * CUTOFFS[-1]} | options)):
+        gold, present_keys = waiting.popleft()
+        for is_absent, keys in {False: present_keys, True: gold.keys - present_keys}.items():
+            if keys:
+                # Someone's own extractor may give phrases that have only a text.
+                texts = [phrase.text for phrase in phrases if getattr(phrase, "absent", False) == is_absent]
+                part = replace(gold, keys=keys)
+                by_absence[is_absent].append((part.f1(texts, 5), part.f1(texts, None)))
         matches = gold.hits(phrase.text for phrase in phrases)
         hit_rows.append([sum(matches[:k]) for k in CUTOFFS])
         size_rows.append(len(gold.keys))
@@ -128,4 +161,6 @@ def _evaluate_keyphrases(
         recall={k: float(np.mean(hits[k] / sizes)) for k in CUTOFFS},
         f1={k: float(f1[k].mean()) for k in CUTOFFS},
         f1_interval={k: bootstrap_interval(f1[k]) for k in CUTOFFS},
+        present=Share.of(by_absence[False]),
+        absent=Share.of(by_absence[True]),
     )

@@ -9,7 +9,8 @@ from ko_samrank.documents import Document, as_documents
 from ko_samrank.errors import KoSamrankError
 from ko_samrank.text.keys import phrase_key
 from ko_samrank.tuning.evaluation import NO_LABELS
-from ko_samrank.tuning.metrics import Gold, present_labels
+from ko_samrank.tuning.metrics import Gold
+from ko_samrank.tuning.presence import present_labels
 
 LEAST_DOCUMENTS = 10
 _SUGGESTIONS = 20

@@ -9,7 +9,6 @@ import regex
 from numpy.typing import ArrayLike
 
 from ko_samrank.documents import Document
-from ko_samrank.text.cleaning import clean
 from ko_samrank.text.keys import phrase_key
 
 _KOREAN_OR_CHINESE = regex.compile(r"[\p{Hangul}\p{Han}]")
@@ -25,17 +24,19 @@ class Gold:
 
     @classmethod
     def of(cls, document: Document, *, stemmed: bool = False) -> "Gold":
-        is_english = not _KOREAN_OR_CHINESE.search(document.title + document.text)
-        key_of = english_key if is_english else phrase_key
-        label_key = str.lower if is_english and stemmed else key_of
+        by_stems = is_english(document.title + document.text)
+        key_of = english_key if by_stems else phrase_key
+        label_key = str.lower if by_stems and stemmed else key_of
         return cls(frozenset(map(label_key, document.keyphrases)) - {""}, key_of)
 
     def hits(self, phrases: Iterable[str]) -> list[bool]:
         """For each distinct phrase, in order: is it a label?"""
         return [key in self.keys for key in dict.fromkeys(map(self.key_of, phrases))]
 
-    def f1(self, phrases: Iterable[str], k: int) -> float:
-        return 2 * sum(self.hits(phrases)[:k]) / (k + len(self.keys))
+    def f1(self, phrases: Iterable[str], k: int | None) -> float:
+        """At None, F1@M: of all the phrases."""
+        hits = self.hits(phrases)
+        return 2 * sum(hits[:k]) / ((k or len(hits)) + len(self.keys))
 
 
 @cache
@@ -49,10 +50,8 @@ def english_key(phrase: str) -> str:
     return " ".join(map(_porter_stemmer(), phrase.lower().split()))
 
 
-def present_labels(document: Document) -> list[str]:
-    """The labels that the title or the text spells out, whatever the spacing."""
-    title, text = phrase_key(clean(document.title).text), phrase_key(clean(document.text).text)
-    return [label for label in document.keyphrases if (key := phrase_key(label)) and (key in title or key in text)]
+def is_english(text: str) -> bool:
+    return not _KOREAN_OR_CHINESE.search(text)
 
 
 def bootstrap_interval(per_document: ArrayLike) -> tuple[float, float]:

@@ -19,7 +19,8 @@ from ko_samrank.text.page import Page
 from ko_samrank.tuning.cross_validation import ROUNDS, Scorer, cross_validate
 from ko_samrank.tuning.ensemble_learner import ensemble_settings
 from ko_samrank.tuning.labels import check_enough, label_coverage
-from ko_samrank.tuning.metrics import bootstrap_interval, present_labels
+from ko_samrank.tuning.metrics import bootstrap_interval
+from ko_samrank.tuning.presence import present_labels
 from ko_samrank.tuning.ranker_learner import ranker_settings
 from ko_samrank.tuning.result import Baseline, Example, SearchResult, Trial
 from ko_samrank.tuning.samples import REPORTED_CUTOFF, Sample, quality
