@@ -25,6 +25,9 @@ def title_in_text(document):
     return replace(document, title="", text=text)
 
 
+ENGLISH = {"model": BERT, "analyzer": "spacy:en_core_web_sm", "precision": "auto", "reshape": title_in_text}
+
+
 def listed(sample, scores, diversity):
     return [phrase.text for phrase in select(sample.found, scores, top_k=30, diversity=diversity)]
 
@@ -34,14 +37,13 @@ def described(scorer):
 
 
 def english(arguments):
-    options = {"model": BERT, "analyzer": "spacy:en_core_web_sm", "precision": "auto", "reshape": title_in_text}
-    dev = samples_of(arguments, "en_inspec_dev", **options)
+    dev = samples_of(arguments, "en_inspec_dev", **ENGLISH)
     portable = portable_ranker(12, 12)
     scorers = {kind: searched(dev, kind, portable) for kind in KINDS} | {"model-independent": portable}
     depth = max(head.layer for scorer in scorers.values() for head in scorer.heads)
     cells = {name: [] for name in scorers}
     for test in ENGLISH_TESTS:
-        samples = samples_of(arguments, f"en_{test}_test", depth=depth, **options)
+        samples = samples_of(arguments, f"en_{test}_test", depth=depth, **ENGLISH)
         for name, scorer in scorers.items():
             diversity = default_diversity(scorer)
             f1 = [paper_f1(each.document, listed(each, each.scores(scorer), diversity)) for each in samples]
