@@ -1,4 +1,5 @@
 import re
+import shlex
 
 import pytest
 from helpers import RESOURCES, ROOT
@@ -16,6 +17,17 @@ def test_python_examples_run(code, tmp_path, monkeypatch):
     (tmp_path / "resources").symlink_to(RESOURCES)
     monkeypatch.chdir(tmp_path)
     exec(code, {})
+
+
+def test_the_readmes_commands_run(cli, tmp_path, monkeypatch):
+    (tmp_path / "resources").symlink_to(RESOURCES)
+    monkeypatch.chdir(tmp_path)
+    english, korean = (
+        re.findall(r"^    ko-samrank (.*)", (ROOT / name).read_text(encoding="utf-8"), re.MULTILINE)
+        for name in ("README.md", "README.ko.md")
+    )
+    assert english == korean
+    assert {cli(*shlex.split(command))[0] for command in english} == {0}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
