@@ -70,6 +70,7 @@ def test_greedy_labels_stop_when_rouge_stops_rising():
         ({"sentence_indices": [0, 3]}, [0, 3]),
         ({"sentence_indices": "0; 3"}, [0, 3]),
         ({"sentence_indices": 0}, [0]),
+        ({"sentence_indices": "1.0"}, [1]),
         ({"sentence_indices": [1], "sentences": [KEY, " ".join(OTHERS[:2])]}, [1, 2]),
     ],
 )
@@ -128,7 +129,10 @@ def test_a_stopped_run_resumes_to_the_same_weights(tiny_model, cli, tmp_path, mo
     for name in ("heads.safetensors", "encoder/model.safetensors"):
         assert (out / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
     assert "is finished" in cli(*arguments, out, "--resume")[2]
+    assert "other settings (head)" in cli(*arguments, out, "--resume", "--head", "lstm")[2]
     assert "--overwrite" in cli(*arguments, out)[2]
+    assert len({path.stat().st_mode for path in out.rglob("*.*")}) == 1
+    (tmp_path / "checkpoint.json").write_text('{"epoch": 3}')
     assert "something else" in cli(*arguments, tmp_path, "--overwrite")[2]
 
 

@@ -70,3 +70,4 @@ def test_the_command(cli, tiny_model, tmp_path):
     assert shown_text(page.read_text(encoding="utf-8")).text_content() == ARTICLE
     status, _, message = cli("explain", source, "-o", source)
     assert (status, "also an input" in message, source.read_text(encoding="utf-8")) == (2, True, ARTICLE)
+    assert "also an input" in cli("explain", source, "--profile", page, "-o", page)[2]

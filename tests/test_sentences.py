@@ -28,6 +28,8 @@ def split(text):
         ["“수출이 늘었다.”", "장관의 말이다."],
         ["지원금(1인 기준이다. 세전)을 준다.", "’24년부터다."],
         ["가. 지원 대상은 청년이다.", "김 ○○ 씨가 받았다."],
+        ["‘24년 예산은 늘었다.", "그래서 ’25년 계획을 세웠다.", "고 김대중 대통령도 그랬다."],
+        ["예능 [뭉쳐야 찬다! 시즌2]와 《간다! 지금》이 떴다.", "김○ 씨와 이 ○ 씨가 보았다..."],
         ["www.korea.kr에서 본다.", "Node.js 3.0도 있다."],
         ["Dr. Kim joined the U.S. team in 2019.", "It won, e.g. twice.", "Then it lost."],
         ["他来了。", "你好吗?", "很好。"],
@@ -40,6 +42,18 @@ def test_splitting(sentences):
 def test_lines_bullets_and_missing_spaces():
     text = "□ 개요\n ○ 청년을 지원함 ▷ 월 20만 원\n- 위원: 가람,\n나래\n---\n끝났다.다음은 내년이다."
     assert split(text) == ["개요", "청년을 지원함", "월 20만 원", "위원: 가람,\n나래", "끝났다.", "다음은 내년이다."]
+
+
+def test_a_missing_space_after_a_sentence():
+    sentences = [
+        "정부가 발표했다.",
+        "이 대책은 좋다.",
+        "SK는 반겼다.",
+        "2025년에 연다.",
+        "“좋다.”고 했다.",
+        "[1] 또 있다.",
+    ]
+    assert split("".join(sentences)) == sentences
 
 
 @given(st.text("가다요.?!“”\"'() \n1A□○", max_size=60))
@@ -82,7 +96,8 @@ def test_evaluate_reports_rouge_for_summaries(tiny, tiny_model, cli, tmp_path):
     )
     assert (result.documents, result.summaries.documents, result.summaries.rouge["2"]) == (1, 1, 1)
     path = save([{"본문": "수출이 늘었다.", "요약": "수출이 늘었다"}], tmp_path / "in.csv")
-    status, output, _ = cli("evaluate", path, "--model", tiny_model)
+    status, output, note = cli("evaluate", path, "--model", tiny_model)
+    assert "No document has labels" in note
     assert (status, "ROUGE-2  100.0" in output, "precision" in output) == (0, True, False)
 
 

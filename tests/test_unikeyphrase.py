@@ -1,5 +1,6 @@
 import json
 import math
+import pickle
 
 import numpy as np
 import pytest
@@ -96,6 +97,7 @@ def test_saving_and_loading_keeps_the_output(trained, kiwi):
     texts = [*TEXTS, ARTICLE]
     loaded = list(UniKeyphrase.load(folder).extract_many(texts, top_k=None))
     assert loaded == list(UniKeyphrase(network, kiwi).extract_many(texts, top_k=None))
+    assert loaded == list(pickle.loads(pickle.dumps(UniKeyphrase.load(folder))).extract_many(texts, top_k=None))
 
 
 def test_long_and_empty_documents_and_list_options(trained):
@@ -138,7 +140,6 @@ def test_where_a_label_does_not_occur():
     [
         ("반도체를", ["반도체"]),
         ("반도", ["반도체"]),
-        ("정규직", ["비정규직"]),
         ("는 반도체를", ["반도체"]),
         ("를", []),
         ("GPT-", ["GPT-4"]),
@@ -146,10 +147,15 @@ def test_where_a_label_does_not_occur():
     ],
 )
 def test_a_tagged_span_is_snapped_to_morphemes(tagged, expected, analyzer):
-    text = "정부는 반도체를 사고 GPT-4와 비정규직 문제를 살폈다"
+    text = "정부는 반도체를 사고 GPT-4와 비교했다"
     span = text.index(tagged), text.index(tagged) + len(tagged)
     phrases = present_phrases(Page.of(Document(text)), [(span, 0.5)], analyzer, Lexicon([]))
     assert [(each.text, text[slice(*each.spans[0])]) for each in phrases] == [(each, each) for each in expected]
+
+
+def test_a_prefix_stays_with_its_noun(kiwi):
+    page = Page.of(Document("정부는 비정규직 문제를 살폈다"))
+    assert [each.text for each in present_phrases(page, [((5, 8), 0.5)], kiwi, Lexicon([]))] == ["비정규직"]
 
 
 def test_written_phrases_are_tidied_and_never_present(tiny_model):
@@ -198,6 +204,8 @@ def test_the_commands_take_a_checkpoint(trained, cli, tmp_path):
         row = load(tmp_path / f"out{suffix}")[1]
         assert set(phrase_texts(row)) == {"축구", "운동"}
         assert isinstance(row["keyphrases"], str) or any(each.get("absent") for each in row["keyphrases"])
+    error = cli("tag", source, "-o", tmp_path / "no.csv", "--keep-fields", "text", "--diversity", 1, *checkpoint)[2]
+    assert ("diversity does not apply" in error, list(tmp_path.glob("no.csv*"))) == (True, [])
     assert "--heads does not apply" in cli("extract", "--text", "가", "--heads", "L1H1", *checkpoint)[2]
     assert "needs a bertsum" in cli("summarize", "--text", "가", *checkpoint)[2]
 

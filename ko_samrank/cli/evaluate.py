@@ -1,8 +1,9 @@
 """ko-samrank evaluate"""
 
 import json
+import sys
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -31,9 +32,19 @@ def evaluate(
     check_list_options(top_k, min_score, diversity)
     documents = read_documents(labelled, summary_field=summary_field, **vars(columns))
     # One quick pass finds a broken record before the model has spent minutes on those above it.
-    if not sum(bool(document.keyphrases or document.summary.strip()) for document in documents):
-        raise KoSamrankError(evaluation.NO_LABELS)
-    extractor = (models.load_summarizer if models.is_bertsum(checkpoint) else models.load_extractor)(setup, checkpoint)
+    kinds = {(bool(document.keyphrases), bool(document.summary.strip())) for document in documents}
+    has_labels, has_summaries = (any(kind[index] for kind in kinds) for index in (0, 1))
+    if models.is_bertsum(checkpoint):
+        if not has_summaries:
+            raise KoSamrankError(evaluation.NO_SUMMARIES)
+        load: Any = models.load_summarizer
+    else:
+        if not has_labels and (checkpoint or not has_summaries):
+            raise KoSamrankError(evaluation.NO_LABELS)
+        if not has_labels:
+            print("Only ROUGE is measured.", evaluation.NO_LABELS, file=sys.stderr)
+        load = models.load_extractor
+    extractor = load(setup, checkpoint)
     top_k = top_k or (None if checkpoint else 30)
     result = evaluation.evaluate(
         extractor,

@@ -59,6 +59,11 @@ class SearchSetup:
 class Setup(SearchSetup):
     heads: Annotated[str | None, Option(help="Score with plain SAMRank over these heads, such as L3H11,L5H2.")] = None
 
+    @property
+    def files(self) -> list[Path]:
+        """The profile too; only a search may write over that."""
+        return [*super().files, *([Path(self.profile)] if self.profile else [])]
+
     def keywords(self) -> dict[str, Any]:
         heads = None if self.heads is None else [Head.parse(head) for head in self.heads.split(",")]
         return super().keywords() | {"heads": heads}

@@ -14,6 +14,7 @@ from ko_samrank.batch.layout import Layout
 from ko_samrank.batch.parts import Runner, in_process
 from ko_samrank.cli import models, options
 from ko_samrank.cli.tagger import Loaded, load_tagger
+from ko_samrank.documents import SupportsExtractMany
 from ko_samrank.errors import KoSamrankError, OptionError, check_count
 from ko_samrank.extractor import check_list_options
 from ko_samrank.formats.atomic import check_outputs
@@ -83,6 +84,8 @@ def _start(
     load: Callable[[], Loaded], list_options: Mapping[str, Any], workers: int | None, ray: str | None, device: str
 ) -> tuple[dict[str, Any], Runner]:
     loaded = load()
+    if isinstance(loaded.tagger, SupportsExtractMany):
+        loaded.tagger.extract_many([], **list_options)  # it refuses now an option that it has no use for
     settings = {name.replace("_", "-"): value for name, value in list_options.items()} | loaded.settings
     if ray is not None:
         from ko_samrank.integrations.ray_job import on_ray

@@ -40,16 +40,13 @@ class Run:
         from ko_samrank.supervised.workspace import Workspace
 
         workspace = Workspace(self.output, resume=self.resume, overwrite=self.overwrite)
-        if workspace.is_finished:
-            print(f"{self.output} is finished, and is left as it is.", file=sys.stderr)
-            return
         training = Inputs([self.labelled], fields, encoding, with_labels=with_labels)
         validation = Inputs([self.validation], fields, encoding, with_labels=with_labels) if self.validation else None
         for note in training.notes + (validation.notes if validation else []):
             print(note, file=sys.stderr)
         schedule = Schedule(self.epochs, self.batch_size, self.learning_rate, self.seed)
         try:
-            score = train(
+            train(
                 task,
                 training,
                 validation,
@@ -60,9 +57,8 @@ class Run:
                 layers=self.layers,
             )
         except KeyboardInterrupt:
-            print("Stopped. Run the same command with --resume to go on from the last validation.", file=sys.stderr)
+            print("Stopped. To go on from the last save, run it with --resume, and no --overwrite.", file=sys.stderr)
             raise
-        print(f"Wrote {self.output}; its {task.measure} in validation is {100 * score:.1f}.", file=sys.stderr)
 
 
 @app.command()

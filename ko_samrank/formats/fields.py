@@ -39,7 +39,7 @@ class Fields:
         return _folded(cell) in (_COMMON_NAMES["text"] if self.text is None else [_folded(self.text)])
 
     def resolve(self, table: Table, *, with_labels: bool) -> "Fields":
-        named = {_folded(name) for name in (self.text, self.title, self.label) if name}
+        named = {_folded(name) for name in (self.text, self.title, self.label, self.summary) if name}
         if not table.columns and (first := next(table.records(), None)) and first.fault:
             raise KoSamrankError(f"{table.name} has no readable record. {first.place}: {first.fault}.")
         text = _find(table, "text", self.text, named)
@@ -70,7 +70,7 @@ class Fields:
         by_name = {_folded(name): value for name, value in record.fields.items()}
         identifier = by_name.get("id")
         summary = (
-            by_name.get("summary", by_name.get("요약")) if self.summary is None else record.fields.get(self.summary)
+            by_name.get("summary") or by_name.get("요약") if self.summary is None else record.fields.get(self.summary)
         )
         if isinstance(summary, list) and all(isinstance(line, str) for line in summary):
             summary = "\n".join(summary)

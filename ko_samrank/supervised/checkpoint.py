@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,14 +46,16 @@ class Network(nn.Module):
 N = TypeVar("N", bound=Network)
 
 
-def save_checkpoint(network: Network, folder: Path, trained_on: Mapping[str, Any]) -> None:
+def save_checkpoint(network: Network, folder: Path, origin: Mapping[str, Any]) -> None:
     with quiet_loading():
         network.encoder.network.save_pretrained(folder / ENCODER)
     write_text(folder / ENCODER / "tokenizer.json", network.encoder.tokenizer.to_json())
     save_file({name: weight.contiguous() for name, weight in network.own_weights().items()}, folder / HEADS)
     settings = network.settings.model_dump()
-    content = {"format_version": FORMAT_VERSION, "kind": network.kind, "settings": settings, "trained_on": trained_on}
+    content = {"format_version": FORMAT_VERSION, "kind": network.kind, "settings": settings, **origin}
     write_text(folder / DESCRIPTION, json.dumps(content, ensure_ascii=False, indent=1) + "\n")
+    for weights in folder.rglob("*.safetensors"):  # safetensors leaves them readable to their owner alone
+        shutil.copymode(folder / DESCRIPTION, weights)
 
 
 def read_description(folder: Path) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A pretrained encoder for fine-tuning, whose caller says what each token may see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,6 +12,7 @@ from transformers import AttentionInterface, AutoConfig
 from ko_samrank.attention.files import load_pretrained
 from ko_samrank.attention.network import load_network, max_tokens
 from ko_samrank.attention.tokenizer import load_tokenizer
+from ko_samrank.attention.windows import batches_by_length
 from ko_samrank.errors import KoSamrankError, OptionError
 
 FAMILIES = ("bert", "distilbert", "electra", "roberta", "xlm-roberta")
@@ -88,6 +89,10 @@ class Encoder(nn.Module):
             sight=sight,
         ).last_hidden_state
         return hidden
+
+    def batches(self, lengths: Sequence[int]) -> Iterable[list[int]]:
+        """Indices of rows to run together. A processor pays for padding in full; a GPU would rather have one batch."""
+        return batches_by_length(lengths, 1024, pads=True) if self.words.is_cpu else [list(range(len(lengths)))]
 
     def padded(self, rows: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
         longest = max(map(len, rows))

@@ -26,11 +26,11 @@ class Labelled(NamedTuple):
 
 
 class Task(Protocol):
-    @property
-    def settings(self) -> Settings: ...
+    kind: str
+    measure: str
 
     @property
-    def measure(self) -> str: ...
+    def settings(self) -> Settings: ...
 
     def read_labels(self, document: Document, record: Record) -> Any:
         """None leaves the record out, and a DocumentError refuses it. It is quick, and needs no model."""

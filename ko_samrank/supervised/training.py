@@ -32,8 +32,7 @@ def train(
     layers: int | None,
     schedule: Schedule,
     device: str,
-) -> float:
-    """Gives the validation score of the model that is saved."""
+) -> None:
     with needs_extra("train", "Training"):
         import accelerate  # noqa: F401  # Trainer asks for it only when it is too late to say how to get it
 
@@ -45,13 +44,17 @@ def train(
     training, validation = (
         (training, _read(task, validation_file)) if validation_file else _hold_out(training, schedule.seed)
     )
+    source = {"kind": task.kind, "model": Path(model).name if Path(model).is_dir() else model, "layers": layers}
+    data = {"documents": _digest(training), "validation": _digest(validation)}
+    run = source | asdict(schedule) | task.settings.model_dump() | data
+    if workspace.has_finished(run):
+        print(f"{workspace.folder} is finished, and is left as it is.", file=sys.stderr)
+        return
     task.check_learnable(training)
 
     torch.manual_seed(schedule.seed)
     network = task.build(Encoder(model, layers), model)
-    source = {"model": Path(model).name if Path(model).is_dir() else model, "layers": layers, **asdict(schedule)}
-    data = {"documents": _digest(training), "validation": _digest(validation)}
-    resume_from = workspace.begin({"kind": network.kind} | source | task.settings.model_dump() | data)
+    resume_from = workspace.begin(run)
     print(f"Training on {len(training):,} documents, and validating on {len(validation):,}.", file=sys.stderr)
 
     examples: list[object] = []
@@ -69,8 +72,8 @@ def train(
         state=workspace.state,
         resume_from=resume_from,
     )
-    workspace.finish(network, source | {"documents": len(training), "validation": {task.measure: round(score, 4)}})
-    return score
+    workspace.finish(network, run, {"documents": len(training), task.measure: round(score, 4)})
+    print(f"Wrote {workspace.folder}; its {task.measure} in validation is {100 * score:.1f}.", file=sys.stderr)
 
 
 def _read(task: Task, inputs: Inputs) -> list[Labelled]:

@@ -11,7 +11,8 @@ _BULLETS = "□■○●◦ㅇ▷▶►◇◆❍※"
 # A hard-wrapped line goes on: it ends in a comma, or the next one starts in lower case.
 _LINE = regex.compile(r"(?:[^\n]|(?<=,)\n|(?<=[A-Za-z])\n(?=[a-z]))+")
 _QUOTED = regex.compile(
-    r"“[^“”]{1,600}”|‘[^‘’]{1,300}’|「[^「」]{1,300}」|『[^『』]{1,300}』|\([^()]{1,300}\)"
+    r"“[^“”]{1,600}”|‘(?!\d\d[년.)])[^‘’]{1,300}’|「[^「」]{1,300}」|『[^『』]{1,300}』"  # ‘24년 is a year
+    r"|\([^()]{1,300}\)|\[[^\[\]]{1,300}\]|[<‹〈《][^<‹〈《>›〉》]{1,100}[>›〉》]"
     r"|(?<![\p{Latin}\d])\"(?=\S)[^\"]{1,600}\"|(?<!\S)'(?=[^\s\d])[^']{1,300}'"
 )
 _ABBREVIATIONS = (
@@ -22,12 +23,13 @@ _BREAK = regex.compile(
     "|".join(
         [
             # Not a number (8. 13.), a list's letter (가.), an initial or an abbreviation; nor “…다.” 라고 했다.
-            rf"(?:(?<!\d|^[가-하]|\s[가나다라마바사]|\b[A-Za-z]|\b(?:{_ABBREVIATIONS}))\.++|[!?]++){_CLOSERS}"
-            r"(?=\s)(?!\s(?:이?라고|이?라며|이?라는|하고|고|며|등)\s)(?!(?<=[^. ])\s[a-z])",
+            rf"(?:(?<!\d|^[가-하]|\s[가나다라마바사]|\b[A-Za-z]|\b(?:{_ABBREVIATIONS}))(?<!\.)\.++|(?<![!?])[!?]++){_CLOSERS}"
+            r"(?=\s)(?!\s(?:이?라[고며는]|하고)\s|(?<!\.)\s(?:고|며|등)\s)(?!(?<=[^. ])\s[a-z])",
             r"(?<=\w\w\d)\.(?= \p{Lu}\p{Ll})",  # in 2019. The
-            r"(?<=[가-힣][다요]\.)(?=[가-힣]{2})(?!이?라[고며는]|하고)",  # the space was left out
-            rf"[。!?]++(?<=[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}].|。){_CLOSERS}",
-            rf"(?<=\s)(?=[{_BULLETS}](?![{_BULLETS}]))",  # but 김 ○○ is a name
+            # The space was left out.
+            rf"(?<=[가-힣][다요]\.)(?=[가-힣A-Z\d“‘(\[{_BULLETS}])(?!이?라[고며는]|하고|고\s)",
+            rf"(?:。|(?<=[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}])[!?])[!?]*+{_CLOSERS}",
+            rf"(?<=\s)(?=[{_BULLETS}](?![{_BULLETS}]| ?[씨군양](?:\s|[가는를의와이은을과])))",  # but 김 ○○ is a name
         ]
     )
 )

@@ -29,8 +29,9 @@ def label_spans(text: str, labels: Iterable[str]) -> Iterator[Span]:
     if is_english(text):
         spans, stems = _english_words(text)
         for wanted in (_stems(label, stemmed=False) for label in labels):
+            first = done = 0
             for match in regex.finditer(regex.escape(wanted), stems, overlapped=True):
-                first = stems.count(" ", 0, match.start())
+                first, done = first + stems.count(" ", done, match.start()), match.start()
                 yield spans[first][0], spans[first + wanted.count(" ") - 2][1]
         return
     for letters in (regex.findall(r"[^.]", phrase_key(label)) for label in labels):

@@ -10,14 +10,12 @@ from pydantic import Field
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ko_samrank.attention.windows import batches_by_length
 from ko_samrank.supervised.bertsum.cues import CUE_COUNT
 from ko_samrank.supervised.bertsum.inputs import Passage, Window
 from ko_samrank.supervised.checkpoint import Network, Settings
 from ko_samrank.supervised.encoder import Encoder, Sight
 
 Head = Literal["linear", "lstm", "transformer"]
-_BATCH_TOKENS = {"cpu": 1024, "accelerator": 16384}
 
 
 class BertSumSettings(Settings):
@@ -88,8 +86,7 @@ class BertSumNetwork(Network):
 
     def _sentence_vectors(self, windows: Sequence[Window]) -> Tensor:
         encoder, vectors = self.encoder, {}
-        most_tokens = _BATCH_TOKENS["cpu" if encoder.words.is_cpu else "accelerator"]
-        for batch in batches_by_length([len(window.ids) for window in windows], most_tokens, pads=True):
+        for batch in encoder.batches([len(window.ids) for window in windows]):
             rows = [windows[index].ids for index in batch]
             ids, segments = encoder.padded(rows), encoder.padded([windows[index].segments for index in batch])
             positions = torch.arange(ids.shape[1], device=ids.device)[None]

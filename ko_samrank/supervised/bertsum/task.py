@@ -28,6 +28,7 @@ INDICES_FIELD, SENTENCES_FIELD = "sentence_indices", "sentences"
 class BertSumTask:
     """A record's labels are a summary, or the spans of the cleaned text that its sentence indices name."""
 
+    kind = BertSumNetwork.kind
     measure = "ROUGE-2"
 
     def __init__(self, settings: BertSumSettings) -> None:
@@ -107,6 +108,8 @@ def _located(sentences: Sequence[Any], text: str) -> list[Span]:
 
 
 def _indexed(indices: Sequence[Any], spans: Sequence[Span]) -> list[Span]:
+    # pandas writes 1.0 for 1 in a column that has gaps.
+    indices = [int(index) if isinstance(index, float) and index.is_integer() else index for index in indices]
     for index in indices:
         if type(index) is not int or not 0 <= index < len(spans):
             raise DocumentError(

@@ -3,6 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import regex
@@ -134,6 +135,12 @@ class UniKeyphrase:
                         zip((index for index, _ in batch), beam_search(network, windows, memory), strict=True)
                     )
         return chances, written
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_analyzing": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _analyzing=threading.Lock())
 
     def _holds_stopword(self, phrase: str) -> bool:
         words = [word.span() for word in _WORD.finditer(phrase)]

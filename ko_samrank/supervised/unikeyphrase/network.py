@@ -98,24 +98,28 @@ class UniKeyphraseNetwork(Network):
         return self.read(ids, is_target, positions, Sight(allowed))
 
     def forward(self, examples: Sequence[Example]) -> Tensor:
-        present, absent = self.read_with_targets(examples)
-        lengths, target_lengths = [len(each.ids) for each in examples], [len(each.target) for each in examples]
-        tag_logits = self.tagger(
-            torch.cat([row[:length] for row, length in zip(present, lengths, strict=True)])
-        ).float()
+        batches = self.encoder.batches([len(each.ids) + 2 * len(each.target) for each in examples])
+        in_batches = [[examples[index] for index in batch] for batch in batches]
+        examples = [each for batch in in_batches for each in batch]
+        documents, masks = [], []
+        for batch in in_batches:
+            for each, present, absent in zip(batch, *self.read_with_targets(batch), strict=True):
+                documents.append(present[: len(each.ids)])
+                masks.append(absent[len(each.ids) + len(each.target) :][: len(each.target)])
+
+        tag_logits = self.tagger(torch.cat(documents)).float()
         tags = torch.tensor([tag for each in examples for tag in each.tags], device=tag_logits.device)
         tag_weights = tag_logits.new_tensor([1, _KEYPHRASE_TAG_WEIGHT, _KEYPHRASE_TAG_WEIGHT])
         loss = functional.cross_entropy(tag_logits, tags, tag_weights)
-
-        masks = [
-            row[start + count :][:count] for row, start, count in zip(absent, lengths, target_lengths, strict=True)
-        ]
         word_logits = self.word_logits(torch.cat(masks))
         if len(word_logits):
             words = tags.new_tensor([word for each in examples for word in each.target])
             loss = loss + functional.cross_entropy(word_logits, words)
         if self.settings.bag_of_words:
-            chances = tag_logits.softmax(1).split(lengths), word_logits.softmax(1).split(target_lengths)
+            chances = (
+                tag_logits.softmax(1).split(list(map(len, documents))),
+                word_logits.softmax(1).split(list(map(len, masks))),
+            )
             errors = list(map(bag_of_words_error, examples, *chances))
             loss = loss + constraint_weight(self.progress) * torch.stack(errors).mean()
         return loss

@@ -22,6 +22,7 @@ from ko_samrank.tuning.presence import present_labels
 
 
 class UniKeyphraseTask:
+    kind = UniKeyphraseNetwork.kind
     measure = "F1@M"
 
     def __init__(self, settings: UniKeyphraseSettings, analyzer: Analyzer) -> None:
