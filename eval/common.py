@@ -26,6 +26,15 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
+def print_tables(parser: argparse.ArgumentParser, *tables) -> None:
+    """Call each function with the parsed arguments, or those that --only names."""
+    by_name = {table.__name__: table for table in tables}
+    parser.add_argument("--only", nargs="+", choices=by_name, default=list(by_name))
+    arguments = parser.parse_args()
+    for name in arguments.only:
+        by_name[name](arguments)
+
+
 def load(data: Path, name: str) -> list[Document]:
     folder = next((each for each in ("raw", "summaries") if (data / each / f"{name}.jsonl").exists()), "keyphrases")
     return list(read_documents(data / folder / f"{name}.jsonl"))

@@ -1,6 +1,6 @@
 """The Korean comparison: other packages and our three scorers; then our analyzers by models."""
 
-from common import MBERT, MINILM, XLMR, load, points, print_header, print_row, with_interval
+from common import MBERT, MINILM, XLMR, load, points, print_header, print_row, print_tables, with_interval
 from peers import KeyBert, KrWordRank, Yake
 from stored import parser_with_cache, samples_of, searched
 
@@ -90,12 +90,7 @@ def analyzers_by_models(arguments):
 
 
 def main():
-    tables = {table.__name__: table for table in (peers, ours, analyzers_by_models)}
-    parser = parser_with_cache(__doc__)
-    parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        tables[name](arguments)
+    print_tables(parser_with_cache(__doc__), peers, ours, analyzers_by_models)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from common import MINILM, load, print_header, print_row, trained
+from common import MINILM, load, print_header, print_row, print_tables, trained
 from languages import ENGLISH, title_in_text
 from stored import parser_with_cache, samples_of, searched
 
@@ -93,15 +93,11 @@ def korean(arguments):
 
 
 def main():
-    tables = {table.__name__: table for table in (english, korean)}
     parser = parser_with_cache(__doc__)
     parser.add_argument("--models", type=Path, required=True, help="a folder for checkpoints; finished ones are reused")
     parser.add_argument("--english", default=ENGLISH_TRAINING, help="flags for ko-samrank train unikeyphrase")
     parser.add_argument("--korean", default=KOREAN_TRAINING, help="the same for Korean")
-    parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        tables[name](arguments)
+    print_tables(parser, english, korean)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from common import BERT, XLMR, points, print_header, print_row, with_interval
+from common import BERT, XLMR, points, print_header, print_row, print_tables, with_interval
 from paper import at_cutoffs, paper_f1
 from paper_candidates import BRACKETS
 from stored import parser_with_cache, samples_of, searched
@@ -73,12 +73,7 @@ def chinese(arguments):
 
 
 def main():
-    tables = {table.__name__: table for table in (english, chinese)}
-    parser = parser_with_cache(__doc__)
-    parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        tables[name](arguments)
+    print_tables(parser_with_cache(__doc__), english, chinese)
 
 
 if __name__ == "__main__":

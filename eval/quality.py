@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from common import GPT2, MBERT, points, print_header, print_row, with_interval
+from common import GPT2, MBERT, points, print_header, print_row, print_tables, with_interval
 from stored import parser_with_cache, samples_of
 
 from ko_samrank import Profile
@@ -73,12 +73,7 @@ def portable(arguments):
 
 
 def main():
-    tables = {table.__name__: table for table in (profiles, ablation, untitled, portable)}
-    parser = parser_with_cache(__doc__)
-    parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
-    arguments = parser.parse_args()
-    for name in arguments.only:
-        tables[name](arguments)
+    print_tables(parser_with_cache(__doc__), profiles, ablation, untitled, portable)
 
 
 if __name__ == "__main__":

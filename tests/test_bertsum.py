@@ -70,7 +70,7 @@ def test_greedy_labels_stop_when_rouge_stops_rising():
         ({"sentence_indices": [0, 3]}, [0, 3]),
         ({"sentence_indices": "0; 3"}, [0, 3]),
         ({"sentence_indices": 0}, [0]),
-        ({"sentence_indices": "1.0"}, [1]),
+        ({" Sentence Indices": "1.0"}, [1]),
         ({"sentence_indices": [1], "sentences": [KEY, " ".join(OTHERS[:2])]}, [1, 2]),
     ],
 )

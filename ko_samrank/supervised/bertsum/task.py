@@ -89,7 +89,7 @@ def _summary_of(labelled: Labelled) -> str:
 
 def _as_list(record: Record, field: str) -> list[Any]:
     """A table's cell holds the list as JSON, or as numbers between commas or semicolons."""
-    value = record.fields.get(field)
+    value = next((value for name, value in record.fields.items() if phrase_key(name) == phrase_key(field)), None)
     if isinstance(value, str):
         with suppress(ValueError):
             value = json.loads(value if value.lstrip().startswith("[") else f"[{value.replace(';', ',')}]")
