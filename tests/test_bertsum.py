@@ -57,6 +57,13 @@ def test_every_sentence_gets_its_cls_and_its_segment(tiny_model):
     assert len({tuple(each.ids[:4]) for each in windows}) == 1
 
 
+def test_a_long_sentence_scores_less_than_its_probability(checkpoint):
+    summarizer = BertSum.load(checkpoint)
+    for weight in summarizer._network.output.parameters():
+        weight.data.zero_()
+    assert [each.score for each in summarizer.summarize(f"{KEY} {'가' * 160}")] == [0.5, 0.25]
+
+
 def test_greedy_labels_stop_when_rouge_stops_rising():
     sentences = [list(each) for each in ("xyz", "abc", "abcq", "de", "z")]
     assert greedy_sentences(list("abcde"), sentences) == [1, 3]

@@ -16,6 +16,9 @@ from ko_samrank.supervised.checkpoint import load_checkpoint
 from ko_samrank.text.page import Page
 from ko_samrank.text.sentences import sentence_spans
 
+# Of two sentences that are as likely to belong, the shorter makes the better summary.
+_FREE_LENGTH = 40
+
 
 class BertSum:
     """Finds key sentences with a model from `ko-samrank train bertsum`. Get one from `BertSum.load`."""
@@ -30,7 +33,7 @@ class BertSum:
     def summarize(
         self, text: str, title: str = "", *, sentences: int = 3, block_trigrams: bool = True
     ) -> list[Sentence]:
-        """As `Extractor.summarize`. A score is the probability that the sentence belongs to the summary."""
+        """As `Extractor.summarize`. A score is the head's probability, lowered for a long sentence."""
         return next(self.summarize_many([Document(text, title)], sentences=sentences, block_trigrams=block_trigrams))
 
     def summarize_many(
@@ -49,4 +52,7 @@ class BertSum:
     def _scores(self, page: Page, spans: Sequence[Span]) -> Floats:
         network = self._network
         passages = passages_of(page, spans, network.encoder, network.settings.window)
-        return np.array([score for passage in passages for score in network.logits([passage])[0].sigmoid().tolist()])
+        chances = [chance for passage in passages for chance in network.logits([passage])[0].sigmoid().tolist()]
+        lengths = np.array([max(end - start, _FREE_LENGTH) for start, end in spans])
+        scores: Floats = chances * np.sqrt(_FREE_LENGTH / lengths)
+        return scores
