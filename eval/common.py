@@ -3,6 +3,7 @@
 import argparse
 import platform
 import shutil
+import time
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +58,13 @@ def print_header(*cells: str) -> None:
     print()
     print_row(*cells)
     print("|" + "---|" * len(cells))
+
+
+def seconds_for(extractor, documents) -> float:
+    start = time.perf_counter()
+    for _ in extractor.extract_many(documents):
+        pass
+    return time.perf_counter() - start
 
 
 def hardware() -> str:

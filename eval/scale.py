@@ -6,9 +6,8 @@ import tempfile
 import time
 from dataclasses import replace
 
-from common import XLMR, argument_parser, hardware, load, save_narrow_model
+from common import XLMR, argument_parser, hardware, load, save_narrow_model, seconds_for
 from plain_recipe import PlainRecipe
-from speed import seconds_for
 
 from ko_samrank import Document, Extractor, search_heads
 

@@ -41,3 +41,8 @@ def test_hulth(tmp_path):
         "keyphrases": ["long title", "the text"],
     }
     assert convert("hulth", tmp_path / "Hulth2003.tar.gz", tmp_path)("en_inspec_dev") == [expected]
+
+
+def test_every_script_can_be_imported():
+    names = ", ".join(path.stem for path in (ROOT / "eval").glob("*.py"))
+    subprocess.run([sys.executable, "-c", f"import {names}"], cwd=ROOT / "eval", check=True)
