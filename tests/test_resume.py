@@ -107,7 +107,9 @@ def test_workers_end_when_their_parent_is_killed(job, tmp_path):
         time.sleep(0.05)
     process.kill()
     finish(process)  # its stderr closes only when the workers have gone too
-    assert all(not child.is_running() or child.status() == psutil.STATUS_ZOMBIE for child in children)
+    # A process closes its files a moment before it is dead.
+    _, left = psutil.wait_procs(children, timeout=3)
+    assert all(not child.is_running() or child.status() == psutil.STATUS_ZOMBIE for child in left)
 
 
 def test_version_1_state_resumes(cli, tmp_path):

@@ -20,7 +20,8 @@ TOKENS |= {"수출 전망": [(15, 19)], "전망": [(17, 19)]}
 def token_scores(tiny_model):
     model, seen = AttentionModel(tiny_model, precision="float32"), []
     ids = np.array([0, *model.tokenizer.encode(TEXT).ids, 2])
-    model.visit_maps([ids], [Head(2, 1), Head(2, 3)], lambda _row, _layer, maps: seen.append(maps))
+    model.prepare([Head(2, 1), Head(2, 3)])
+    model.visit_maps([ids], lambda _row, _layer, maps: seen.append(maps))
     g, p = (scores.numpy().mean(axis=0) for scores in samrank_scores(seen[0], sink=-1))
     return {"global": g, "proportional": p, "both": g + p}
 
