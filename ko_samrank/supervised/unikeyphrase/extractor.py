@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import regex
@@ -27,6 +27,19 @@ from ko_samrank.text.page import Page
 
 _WINDOWS_PER_BATCH = 8
 _WORD = regex.compile(r"[\p{L}\p{N}]+")
+
+
+class _Part(NamedTuple):
+    document: int
+    tokens: slice
+    ids: list[int]
+
+
+def _batches(parts: Sequence[_Part]) -> Iterator[list[_Part]]:
+    """Of like lengths, and with documents' first windows apart from the others."""
+    for is_first in (True, False):
+        alike = sorted((part for part in parts if (part.tokens.start == 0) == is_first), key=lambda part: len(part.ids))
+        yield from (alike[at : at + _WINDOWS_PER_BATCH] for at in range(0, len(alike), _WINDOWS_PER_BATCH))
 
 
 class UniKeyphrase:
@@ -104,9 +117,8 @@ class UniKeyphrase:
             with self._analyzing:
                 phrases = present_phrases(page, tagged, self._analyzer, self._user_words)
             phrases += absent_phrases(document, written[index], encoder)
-            yield sorted(
-                (each for each in phrases if not self._holds_stopword(each.text)), key=lambda each: -each.score
-            )
+            kept = (phrase for phrase in phrases if not self._holds_stopword(phrase.text))
+            yield sorted(kept, key=lambda phrase: -phrase.score)
 
     @torch.inference_mode()
     def _read(self, documents: Sequence[Tokens]) -> tuple[list[Floats], dict[int, Written]]:
@@ -115,25 +127,18 @@ class UniKeyphrase:
         chances: list[Floats] = [np.zeros((len(tokens.ids), network.tagger.out_features)) for tokens in documents]
         written: dict[int, Written] = {}
         parts = [
-            (index, part)
+            _Part(index, tokens, wrapped(each.ids[tokens], network.encoder))
             for index, each in enumerate(documents)
-            for part in window_slices(len(each.ids), network.settings.window)
+            for tokens in window_slices(len(each.ids), network.settings.window)
         ]
-        for is_first in (True, False):
-            chosen = sorted(
-                (each for each in parts if (each[1].start == 0) == is_first),
-                key=lambda each: each[1].start - each[1].stop,
-            )
-            for at in range(0, len(chosen), _WINDOWS_PER_BATCH):
-                batch = chosen[at : at + _WINDOWS_PER_BATCH]
-                windows = [wrapped(documents[index].ids[part], network.encoder) for index, part in batch]
-                memory: Memory = {}
-                for (index, part), values in zip(batch, tag_chances(network, windows, memory), strict=True):
-                    chances[index][part] = values.numpy()
-                if is_first:
-                    written.update(
-                        zip((index for index, _ in batch), beam_search(network, windows, memory), strict=True)
-                    )
+        for batch in _batches(parts):
+            windows = [part.ids for part in batch]
+            memory: Memory = {}
+            for part, values in zip(batch, tag_chances(network, windows, memory), strict=True):
+                chances[part.document][part.tokens] = values.numpy()
+            if batch[0].tokens.start == 0:
+                targets = beam_search(network, windows, memory)
+                written.update(zip((part.document for part in batch), targets, strict=True))
         return chances, written
 
     def __getstate__(self) -> dict[str, Any]:
