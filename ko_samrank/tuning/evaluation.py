@@ -70,7 +70,7 @@ class Evaluation:
         for name, share in {"Present": self.present, "Absent": self.absent}.items():
             if share:
                 figures = f"F1@5 {100 * share.f1_at_5:.1f}, F1@M {100 * share.f1_at_m:.1f}"
-                lines.append(f"{name} labels alone, in {share.documents} documents: {figures}")
+                lines.append(f"{name} labels alone, in {share.documents} of the documents: {figures}")
         if not self.labels_in_text:
             lines.append("No label occurs in its text: check the label field, and how the labels are separated.")
         return "\n".join(lines)
