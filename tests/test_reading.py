@@ -136,7 +136,7 @@ def test_a_folder_of_pages(tmp_path):
         ("a.json", '// note\n[\n{\n"text": "가"\n}\n]', r"a\.json:1: not valid JSON"),
         ("a.jsonl", '{"text": ["가"]}\n', "holds a list"),
         ("a.json", '[\n{"text": "가"},\n{"text": "나"}', r"a\.json:3: .*not closed"),
-        ("a.jsonl.gz", gzip.compress(json.dumps({"text": "가"}).encode())[:-9], "cannot be read"),
+        ("a.jsonl.gz", gzip.compress(json.dumps({"text": "가"}).encode(), mtime=0)[:-9], "cannot be read"),
         ("a.xlsx", "text\n가\n", "not a readable workbook"),
         ("a.xls", b"\xd0\xcf\x11\xe0", "save it as plain .xlsx"),
         ("a.parquet", "PAR1", "not readable Parquet"),
