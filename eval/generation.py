@@ -5,19 +5,19 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from common import MINILM, load, print_header, print_row, print_tables, trained
+from comparison import DOMAINS
 from languages import ENGLISH, title_in_text
 from stored import parser_with_cache, samples_of, searched
 
 from ko_samrank import evaluate
 from ko_samrank.scoring.portable import portable_ranker
-from ko_samrank.scoring.selection import select
+from ko_samrank.scoring.selection import RANKER_DIVERSITY, select
 from ko_samrank.supervised import UniKeyphrase
 
 # Small enough for a quarter of an hour a run on one core.
 ENGLISH_TRAINING = "--model sentence-transformers/all-MiniLM-L6-v2 --epochs 2 --learning-rate 2e-4"
 KOREAN_TRAINING = f"--model {MINILM} --layers 4 --window 256 --epochs 3 --learning-rate 2e-4"
 VARIANTS = {"full": "", "no-relation-layers": "--relation-layers 0", "no-bag-of-words": "--no-bag-of-words"}
-DOMAINS = ("papers", "news", "blogs")
 COLUMNS = ("present F1@5", "present F1@M", "absent F1@5", "absent F1@M")
 
 
@@ -32,7 +32,9 @@ class Replayed:
         by_id = {sample.document.id: sample for sample in self.samples}
         for document in documents:
             sample = by_id[document.id]
-            yield select(sample.found, sample.scores(self.ranker), top_k=top_k, min_score=min_score, diversity=0.5)
+            yield select(
+                sample.found, sample.scores(self.ranker), top_k=top_k, min_score=min_score, diversity=RANKER_DIVERSITY
+            )
 
     def evaluate(self, min_score, **options):
         return evaluate(self, [sample.document for sample in self.samples], min_score=min_score, **options)

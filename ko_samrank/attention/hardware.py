@@ -34,10 +34,14 @@ def resolve_precision(precision: str, device: torch.device, *, has_int8: bool, w
     if precision != "auto":
         return precision
     if device.type == "cuda":
-        return "bfloat16" if torch.cuda.get_device_capability(device)[0] >= 8 else "float32"
+        return "bfloat16" if is_bfloat16_gpu(device) else "float32"
     if has_int8 and processor.get("avx2") and width >= _NARROWEST_FOR_INT8:
         return "int8"
     return "bfloat16" if processor.get("avx512_bf16") or processor.get("amx_bf16") else "float32"
+
+
+def is_bfloat16_gpu(device: torch.device) -> bool:
+    return device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 8
 
 
 def _processor() -> Mapping[str, Any]:

@@ -32,8 +32,10 @@ def evaluate(
     check_list_options(top_k, min_score, diversity)
     documents = read_documents(labelled, summary_field=summary_field, **vars(columns))
     # One quick pass finds a broken record before the model has spent minutes on those above it.
-    kinds = {(bool(document.keyphrases), bool(document.summary.strip())) for document in documents}
-    has_labels, has_summaries = (any(kind[index] for kind in kinds) for index in (0, 1))
+    has_labels = has_summaries = False
+    for document in documents:
+        has_labels |= bool(document.keyphrases)
+        has_summaries |= bool(document.summary.strip())
     if models.is_bertsum(checkpoint):
         if not has_summaries:
             raise KoSamrankError(evaluation.NO_SUMMARIES)

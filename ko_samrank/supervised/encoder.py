@@ -94,9 +94,9 @@ class Encoder(nn.Module):
         """Indices of rows to run together. A processor pays for padding in full; a GPU would rather have one batch."""
         return batches_by_length(lengths, 1024, pads=True) if self.words.is_cpu else [list(range(len(lengths)))]
 
-    def padded(self, rows: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
+    def padded(self, rows: Sequence[Sequence[int]]) -> Tensor:
         longest = max(map(len, rows))
-        filled = [[*row, *[filler] * (longest - len(row))] for row in rows]
+        filled = [[*row, *[0] * (longest - len(row))] for row in rows]
         return torch.tensor(filled, dtype=torch.long, device=self.words.device)
 
     def is_real(self, rows: Sequence[Sequence[int]]) -> Tensor:

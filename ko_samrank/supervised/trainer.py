@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 from transformers import PrinterCallback, Trainer, TrainerCallback, TrainingArguments
 
 from ko_samrank.attention.files import quiet_loading
+from ko_samrank.attention.hardware import is_bfloat16_gpu
 from ko_samrank.errors import KoSamrankError, first_line
 from ko_samrank.formats.atomic import writing
 from ko_samrank.progress import progress_bar
@@ -44,7 +45,7 @@ def fit(
         warmup_steps=math.ceil(0.1 * steps_per_epoch * schedule.epochs),
         seed=schedule.seed,
         use_cpu=device.type == "cpu",
-        bf16=device.type == "cuda" and torch.cuda.get_device_capability(device)[0] >= 8,
+        bf16=is_bfloat16_gpu(device),
         eval_strategy="steps",
         eval_steps=steps_between_saves,
         save_steps=steps_between_saves,
